@@ -1,0 +1,1 @@
+"""Machine-learning assignments with a Hypothesis-driven autograder, run through nbgrader."""

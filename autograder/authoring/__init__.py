@@ -1,0 +1,1 @@
+"""Builds, scaffolds and audits assignments."""

@@ -1,0 +1,1 @@
+"""A course on nbgrader: its folders, its exchange and its gradebook."""

@@ -1,0 +1,1 @@
+"""Packs the judge for Gradescope, and runs it there."""

@@ -1,0 +1,1 @@
+"""Judges a submission against an assignment, knowing nothing of nbgrader."""

@@ -1,0 +1,1 @@
+"""Finds and reads the code and the written answers in whatever was handed in."""

@@ -1,0 +1,1 @@
+"""Runs student code in a process of its own, confined and limited."""
