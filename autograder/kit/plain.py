@@ -59,7 +59,7 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
             return convert(np.asarray(item), depth + 1)
         if isinstance(item, Mapping):
             return {_key(key): convert(part, depth + 1) for key, part in item.items()}
-        if isinstance(item, Iterable) or (hasattr(kind, "__len__") and hasattr(kind, "__getitem__")):
+        if isinstance(item, Iterable) or hasattr(kind, "__getitem__"):
             return [convert(part, depth + 1) for part in item]
         return otherwise(item)
 
