@@ -1,0 +1,128 @@
+"""Finds and reads the work in whatever was handed in. Nothing here runs or parses its code."""
+
+import contextlib
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from autograder.kit.limits import Limits
+from autograder.reading import formats
+from autograder.reading.archives import MB, ArchiveLimits
+from autograder.reading.choosing import Candidate, choose, listed
+from autograder.reading.listing import (
+    CHECKPOINTS,
+    Entry,
+    file_entry,
+    folder_entries,
+    with_zips_opened,
+)
+from autograder.reading.progress import module_name, progress
+from autograder.reading.submission import Cell, Missing, Submission, Unreadable
+
+UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots
+_CODE = (".ipynb", ".py")
+_TEXT = (".txt", ".pyw", "")
+# What students hand in by mistake in place of a notebook.
+_EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf", ".zip", ".rar", ".7z", ".gz", ".tar")
+
+
+def read_submission(
+    path: Path, assignment: str, functions: Sequence[str], limits: Limits = Limits()
+) -> Submission:
+    """Reads a folder, a zip, or a file alone. Raises Unreadable or Missing."""
+    path = Path(path)
+    if not os.path.lexists(path):
+        raise Missing("Nothing was handed in.")
+    bounds = ArchiveLimits(file_mb=limits.file_mb)
+    is_folder = path.is_dir() and not path.is_symlink()
+    with contextlib.ExitStack() as stack:
+        if is_folder:
+            entries = folder_entries(path, bounds)
+        else:
+            entries = [file_entry(path, path.name, limits.file_mb)]
+        entries = list(with_zips_opened(entries, bounds, stack))
+        if not is_folder and [entry.path for entry in entries] == [path.name]:
+            candidates = [_candidate(entries[0])]
+        else:
+            entries = [entry for entry in entries if entry.name != f"test_{assignment}.py"]
+            candidates = list(_candidates(entries, assignment, functions, bounds))
+        if not candidates:
+            if is_folder and not entries:
+                raise Missing("No notebook was handed in: the folder has none of your own files.")
+            only = listed(entry.path for entry in entries) or path.name
+            raise Unreadable(f"There is no notebook or Python file in {only}. Hand in the .ipynb.")
+        best, notes = choose(candidates, assignment, functions)
+        return Submission(best.path, best.cells, _beside(best, entries, limits), tuple(notes))
+
+
+def read_cells(path: Path) -> tuple[Cell, ...]:
+    """The cells of one notebook or script. Raises Unreadable."""
+    entry = file_entry(path, path.name, Limits().file_mb)
+    return formats.parse(entry.read(None), entry.path)[0]
+
+
+def _candidate(entry: Entry) -> Candidate:
+    try:
+        cells, is_notebook = formats.parse(entry.read(None), entry.path)
+    except Unreadable as problem:
+        return Candidate(entry.path, entry.suffix == ".ipynb", problem=str(problem))
+    return Candidate(entry.path, is_notebook, cells)
+
+
+def _candidates(
+    entries: Sequence[Entry], assignment: str, functions: Sequence[str], bounds: ArchiveLimits
+) -> Iterator[Candidate]:
+    allowance, text = bounds.total_mb * MB, 5 * formats.MAX_TEXT_MB * MB
+    for entry in entries:
+        if entry.suffix not in (*_CODE, *_TEXT, *_EXPORTS) and not _is_json(entry):
+            continue
+        allowance -= entry.size
+        if allowance < 0 or text < 0:
+            raise Unreadable("The submission holds too many large files. Hand in only the work.")
+        found = _candidate(entry)
+        text -= sum(len(cell.text) for cell in found.cells)
+        named = assignment.lower() in entry.name.lower() or ".ipynb" in entry.name.lower()
+        if found.problem:
+            # An empty `__init__.py` or a data file is no sign of lost work.
+            wanted = named or entry.suffix in _EXPORTS or (entry.suffix == ".py" and entry.size)
+            wanted = wanted or len(entries) == 1
+        else:
+            wanted = found.is_notebook or entry.suffix in _CODE or progress(found.code, functions)
+        if wanted:
+            yield found
+
+
+def _is_json(entry: Entry) -> bool:
+    try:
+        return formats.looks_like_json(entry.read(formats.SNIFFED))
+    except Unreadable:
+        return False
+
+
+def _beside(best: Candidate, entries: Sequence[Entry], limits: Limits) -> dict[str, bytes]:
+    """The files in and under the graded file's folder. Those that the code needs come first."""
+    folder = posixpath.dirname(best.path).removesuffix(CHECKPOINTS).rstrip("/")
+    prefix = folder + "/" if folder else ""
+    near = [e for e in entries if e.path.startswith(prefix) and e.path != best.path]
+    code = "\n".join(best.code) if near else ""
+    room, spare = limits.scratch_mb * MB // 2, UNNAMED_DATA_MB * MB
+    beside: dict[str, bytes] = {}
+    folders: set[str] = set()
+    for entry in sorted(near, key=lambda entry: (entry.suffix != ".py", entry.size)):
+        path = entry.path.removeprefix(prefix)
+        needed = entry.suffix == ".py" or entry.name in code
+        if not needed and entry.suffix not in (".ipynb", *_EXPORTS):
+            needed = module_name(path) in code
+        elif not needed:
+            continue
+        parents = {path[:at] for at, letter in enumerate(path) if letter == "/"}
+        clashes = path in folders or not parents.isdisjoint(beside)  # only a zip can hold both
+        if CHECKPOINTS in path or clashes or entry.size > (room if needed else min(room, spare)):
+            continue
+        with contextlib.suppress(Unreadable):
+            beside[path] = entry.read(None)
+            folders |= parents
+            room -= entry.size
+            spare -= 0 if needed else entry.size
+    return beside
