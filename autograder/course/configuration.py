@@ -1,0 +1,41 @@
+"""Loads a course's nbgrader configuration as nbgrader does, without the wait to import it."""
+
+import os
+import sys
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config import Application, Config
+
+from autograder.errors import UserError
+
+FILE = "nbgrader_config.py"
+_SQLITE = "sqlite:///"
+
+
+def load_config(root: Path) -> Config:
+    """Paths come back absolute, since our commands also run from the course's subfolders."""
+    loader = Application(raise_config_file_errors=True)
+    before = os.getcwd()
+    # A configuration may import the course's own plug-ins, and may use relative paths.
+    sys.path.insert(0, str(root))
+    os.chdir(root)
+    try:
+        loader.load_config_file(FILE, path=[str(root), *jupyter_config_path()])
+    except Exception as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise UserError(f"{root / FILE} failed with {cause}. Correct it and run again.") from None
+    finally:
+        os.chdir(before)
+        sys.path.remove(str(root))
+    config: Config = loader.config
+    folders, exchange = config.CourseDirectory, config.Exchange
+    folders.root = str((root / folders.get("root", ".")).resolve())
+    folders.db_url = folders.get("db_url") or f"{_SQLITE}gradebook.db"
+    if folders.db_url.startswith(_SQLITE):
+        folders.db_url = f"{_SQLITE}{root / folders.db_url.removeprefix(_SQLITE)}"
+    if "course_id" in exchange:  # nbgrader still honours this spelling
+        folders.course_id = exchange.pop("course_id")
+    if "root" in exchange:
+        exchange.root = str(root / exchange.root)
+    return config

@@ -1,0 +1,1 @@
+"""nbgrader's exchange, where anything that a student can write is distrusted."""

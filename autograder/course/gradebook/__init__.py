@@ -1,0 +1,1 @@
+"""nbgrader's gradebook, read and written a batch of students at a time."""

@@ -1,0 +1,87 @@
+"""The course's own settings, in autograder.toml."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from autograder.course.files import write_atomic
+from autograder.course.times import find_zone
+from autograder.errors import UserError
+
+FILE = "autograder.toml"
+
+
+@dataclass(frozen=True)
+class Policy:
+    grace_minutes: float = 0
+    percent_per_day: float = 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    zone: ZoneInfo
+    made_up: bool
+    late: Policy
+    late_by_assignment: Mapping[str, Policy]
+
+    def policy(self, assignment: str) -> Policy:
+        return self.late_by_assignment.get(assignment, self.late)
+
+
+def read_settings(root: Path) -> Settings:
+    return _settings(_document(root).unwrap())
+
+
+def change_settings(root: Path, changes: Mapping[tuple[str, ...], object]) -> None:
+    """Sets each value at its path of keys, and keeps the file's comments."""
+    document = _document(root)
+    for (*tables, key), value in changes.items():
+        table: Any = document
+        for name in tables:
+            table = table.setdefault(name, tomlkit.table())
+        table[key] = value
+    _settings(document.unwrap())
+    write_atomic(root / FILE, tomlkit.dumps(document).encode())
+
+
+def _document(root: Path) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse((root / FILE).read_text("utf-8-sig"))
+    except (TOMLKitError, UnicodeDecodeError) as error:
+        raise UserError(f"{root / FILE}: {error}. Correct it and run again.") from None
+
+
+def _settings(values: dict[str, Any]) -> Settings:
+    _refuse_unknown(values, ["timezone", "made_up", "late"])
+    late = values.get("late", {})
+    if not isinstance(late, dict):
+        raise UserError(f"In {FILE}, `late` must be a table. Write it as [late].")
+    own = {name: table for name, table in late.items() if isinstance(table, dict)}
+    shared = {key: value for key, value in late.items() if key not in own}
+    return Settings(
+        zone=find_zone(str(values.get("timezone", "UTC"))),
+        made_up=values.get("made_up") is True,
+        late=_policy(shared),
+        late_by_assignment={name: _policy(shared | table) for name, table in own.items()},
+    )
+
+
+def _policy(values: dict[str, Any]) -> Policy:
+    _refuse_unknown(values, [field.name for field in fields(Policy)])
+    for key, value in values.items():
+        most = 100 if key == "percent_per_day" else 60 * 24 * 365
+        if type(value) not in (int, float) or math.isnan(value) or not 0 <= value <= most:
+            raise UserError(f"{key} cannot be {value!r} in {FILE}. Use a number from 0 to {most}.")
+    return Policy(**values)
+
+
+def _refuse_unknown(values: Mapping[str, Any], known: list[str]) -> None:
+    # A mistyped penalty that was ignored would go unnoticed until the grades were out.
+    for key in values.keys() - known:
+        raise UserError(f"{FILE} has no setting {key!r} there. Use one of: {', '.join(known)}.")

@@ -1,0 +1,56 @@
+"""The course's students, as the gradebook has them."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from autograder.course.gradebook.rows import Changes, connection, select
+from autograder.course.intake import valid_student_id
+from autograder.course.layout import Course
+from autograder.errors import UserError
+
+_COLUMNS = ("id", "first_name", "last_name", "email", "lms_user_id")
+
+
+@dataclass(frozen=True)
+class Student:
+    """Whatever is unknown is empty."""
+
+    id: str
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    lms_id: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+
+def students(course: Course) -> list[Student]:
+    with connection(course) as db:
+        rows = select(db, "SELECT * FROM student ORDER BY id")
+    return [Student(*(row[column] or "" for column in _COLUMNS)) for row in rows]
+
+
+def add_students(course: Course, added: Iterable[Student]) -> None:
+    """Adds or updates them in one transaction. An empty field leaves what is known."""
+    details: dict[str, dict[str, str]] = {}
+    for student in added:
+        if not valid_student_id(student.id):
+            raise UserError(f"{student.id!r} cannot be a student's id. Use letters and digits.")
+        given = list(zip(_COLUMNS, vars(student).values(), strict=True))[1:]
+        details.setdefault(student.id, {}).update({k: _inert(v) for k, v in given if v})
+    with course.lock():
+        with connection(course) as db:
+            known = {row["id"]: row for row in select(db, "SELECT * FROM student")}
+        changes = Changes()
+        for key, values in details.items():
+            changes.put("Student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
+        changes.commit(course)
+
+
+def _inert(text: str) -> str:
+    """The formgrader puts a name into its page unescaped, and students choose their names."""
+    plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return plain.replace("<", "‹").replace(">", "›")[:128]
