@@ -75,10 +75,10 @@ def from_text(text: str) -> list[Panel]:
 
 
 def _rounded(values: ArrayLike) -> list[float]:
-    return [float(f"{value:.4g}") for value in _drawable(values).tolist()]
+    return [float(f"{value:.4g}") for value in drawable(values).tolist()]
 
 
-def _drawable(values: ArrayLike, log: bool = False) -> np.ndarray:
+def drawable(values: ArrayLike, log: bool = False) -> np.ndarray:
     array = np.asarray(values, dtype=float).ravel()
     return np.where((np.abs(array) < LARGEST) & (array > 0 if log else True), array, np.nan)
 
@@ -89,7 +89,7 @@ def _draw_panel(axes: "Axes", panel: Panel) -> None:
     bars = [series for series in panel.series if series.style == "bars"]
     placed = 0
     for place, series in enumerate(panel.series):
-        x, y = _drawable(series.x, panel.log_x), _drawable(series.y, panel.log_y)
+        x, y = drawable(series.x, panel.log_x), drawable(series.y, panel.log_y)
         colour = COLOURS[(place if series.colour is None else series.colour) % len(COLOURS)]
         look: dict[str, Any] = {"color": colour, "label": series.label}
         if series.style == "rule":
@@ -112,7 +112,7 @@ def _draw_panel(axes: "Axes", panel: Panel) -> None:
             if high < 20 * low:  # too short a range to hold two powers of ten
                 axis.set_major_locator(MaxNLocator(5))
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    if not panel.log_x and all(np.all(_drawable(s.x) % 1 == 0) for s in panel.series):
+    if not panel.log_x and all(np.all(drawable(s.x) % 1 == 0) for s in panel.series):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if panel.y_range:
         axes.set_ylim(*panel.y_range)

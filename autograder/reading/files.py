@@ -20,6 +20,7 @@ from autograder.reading.listing import (
 from autograder.reading.progress import module_name, progress
 from autograder.reading.submission import Cell, Missing, Submission, Unreadable
 
+DEFAULT_LIMITS = Limits()
 UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots
 _CODE = (".ipynb", ".py")
 _TEXT = (".txt", ".pyw", "")
@@ -28,7 +29,7 @@ _EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf", ".zip", ".rar", ".
 
 
 def read_submission(
-    path: Path, assignment: str, functions: Sequence[str], limits: Limits = Limits()
+    path: Path, assignment: str, functions: Sequence[str], limits: Limits = DEFAULT_LIMITS
 ) -> Submission:
     """Reads a folder, a zip, or a file alone. Raises Unreadable or Missing."""
     path = Path(path)
@@ -58,7 +59,7 @@ def read_submission(
 
 def read_cells(path: Path) -> tuple[Cell, ...]:
     """The cells of one notebook or script. Raises Unreadable."""
-    entry = file_entry(path, path.name, Limits().file_mb)
+    entry = file_entry(path, path.name, DEFAULT_LIMITS.file_mb)
     return formats.parse(entry.read(None), entry.path)[0]
 
 

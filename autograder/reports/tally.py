@@ -1,0 +1,90 @@
+"""Counts what a class did, one standing at a time, keeping only what the report shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.kit.verdict import Verdict
+from autograder.reports.standing import Standing
+
+
+class Row(NamedTuple):
+    student: str
+    name: str
+    status: str
+    score: float | None
+    waiting: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students who failed one exercise in the same way. The texts are the first student's."""
+
+    exercise: str
+    mistake: str | None
+    hint: str
+    example: str
+    students: list[Row] = field(default_factory=list)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.max_score = 0.0
+        self.statuses: dict[str, Counter[str]] = defaultdict(Counter)  # by exercise
+        self.points: dict[str, float] = defaultdict(float)
+        self.worth: dict[str, float] = {}
+        self.marks: dict[str, list[float]] = defaultdict(list)  # by written question
+        self.named: dict[tuple[str, str], Group] = {}
+        self.unnamed: dict[tuple[str, str], Group] = {}
+        # Kind of trouble -> what happened -> who it happened to.
+        self.attention: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, standing: Standing) -> None:
+        result = standing.result
+        row = Row(standing.student, standing.name, result.status, standing.score, standing.waiting)
+        self.rows.append(row)
+        self.max_score = max(self.max_score, standing.max_score)
+        for kind, detail in _troubles(standing):
+            self.attention[kind][detail].append(row)
+        if result.status != "graded":
+            return
+        for exercise, verdict in result.exercises.items():
+            self.statuses[exercise][verdict.status] += 1
+            self.points[exercise] += standing.points(exercise)
+            self.worth[exercise] = verdict.max_score
+            if verdict.status not in ("passed", "missing"):
+                self._group(exercise, verdict).students.append(row)
+        for written in standing.written:
+            self.worth[written.id] = written.max_score
+            self.marks[written.id] += [] if written.score is None else [written.score]
+
+    def _group(self, exercise: str, verdict: Verdict) -> Group:
+        groups = self.named if verdict.mistake else self.unnamed
+        key = exercise, verdict.mistake or verdict.behaviour or verdict.message
+        if key not in groups:
+            groups[key] = Group(exercise, verdict.mistake, verdict.hint, verdict.example)
+        return groups[key]
+
+
+def _troubles(standing: Standing) -> Iterator[tuple[str, str]]:
+    result, lateness = standing.result, standing.lateness
+    if result.status != "graded":
+        yield result.status, "" if result.status == "missing" else result.message
+    if lateness.late and result.status != "missing":
+        days = lateness.days
+        yield "late", f"{days} day{'' if days == 1 else 's'}" if days else "By an unknown time"
+    if slow := [name for name, v in result.exercises.items() if v.status == "timeout"]:
+        yield "timeout", ", ".join(slow)
+    for note in result.staff_notes:
+        yield "file", note
+    if result.status != "graded":
+        return
+    for kind, questions in (
+        ("unmarked", [w.id for w in standing.written if w.score is None]),
+        ("unfound", [w.id for w in standing.written if w.score is None and w.answer is None]),
+        ("changed", [w.id for w in standing.written if w.changed_since_marked]),
+    ):
+        if questions:
+            yield kind, ", ".join(questions)
