@@ -86,6 +86,7 @@ class _Loader:
         self.failures: dict[int, _Failure] = {}
         self.bound_by: dict[str, int] = {}  # kept only once there is something to retry
         self.written: Namespace = {}  # each exercise's latest function of the student's own
+        self.undone: dict[str, str] = {}  # notes on answers that a stub further down replaced
         self.prompts: int | None = 0  # None once loading is over
         shell = Shell(self.run_nested)
         self.namespace: Namespace = given | {
@@ -132,7 +133,8 @@ class _Loader:
             raise Stopped(statement.error)
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         # Annotations stay unevaluated, except where a decorator such as `dataclass` reads them.
-        if not (isinstance(node, ast.ClassDef) and node.decorator_list):
+        decorated = isinstance(node, ast.ClassDef) and node.decorator_list
+        if not decorated or self.namespace.get("annotations") is __future__.annotations:
             flags |= __future__.annotations.compiler_flag
         code = compile(ast.Module([node], []), statement.filename, "exec", flags, dont_inherit=True)
         result = eval(code, self.namespace)
@@ -160,8 +162,15 @@ class _Loader:
                 rival = _is_written(self.written.get(name)) and _is_library(value)
                 if rival and isinstance(statement.node, ast.ImportFrom):
                     self.namespace[name] = self.written[name]
-                else:
-                    self.written[name] = value
+                    continue
+                if _is_written(value) or not inspect.isfunction(value):
+                    self.undone.pop(name, None)
+                elif _is_written(self.written.get(name)):
+                    self.undone[name] = (
+                        f"{statement.place} defines `{name}` again, unwritten. "
+                        "The last definition counts, so delete that one."
+                    )
+                self.written[name] = value
 
     def retry(self) -> None:
         """Cells can be run in any order, so what lacked a name may have had it on screen."""
@@ -195,7 +204,7 @@ class _Loader:
         ]
         # Those that cost an exercise come first, so that they are never among the ones left out.
         costly = [reasons[name] for name in self.functions if name in reasons]
-        notes = list(dict.fromkeys(costly + told))
+        notes = list(dict.fromkeys([*costly, *self.undone.values(), *told]))
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES - 1 :] = [f"{len(notes) - MAX_NOTES + 1} more statements were skipped."]
         return Loaded(self.namespace, notes, reasons)

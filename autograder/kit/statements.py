@@ -1,6 +1,7 @@
 """Splits a cell into statements that can run one at a time, even where it does not parse."""
 
 import ast
+import copy
 import itertools
 import linecache
 import re
@@ -67,7 +68,8 @@ def _flattened(
             yield from _flattened(node.body, lines, filename, place)
         elif isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
             for alias in node.names:
-                alone = type(node)(**vars(node) | {"names": [alias]})
+                alone = copy.copy(node)
+                alone.names = [alias]
                 yield Statement(place, line, alone, filename)
         elif (code := magics.code_inside(node)) is not None:
             yield from split(code, place)

@@ -1,11 +1,10 @@
 """The rule that picks the file to grade, and what the instructor is told about the choice."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from autograder.kit.progress import module_name, progress_by_file, rank
 from autograder.reading.listing import CHECKPOINTS
-from autograder.reading.progress import module_name, progress
 from autograder.reading.submission import Cell, Unreadable
 
 MOST_LISTED = 5
@@ -19,6 +18,7 @@ class Candidate:
     is_notebook: bool
     cells: tuple[Cell, ...] = ()
     problem: str = ""
+    is_export: bool = False  # such as a PDF, which matters only when there is no other work
 
     @property
     def code(self) -> list[str]:
@@ -36,28 +36,19 @@ def choose(
     """The file to grade and notes for staff. Raises Unreadable if the real work seems damaged."""
     checkpoints = [c for c in candidates if c.is_checkpoint and not c.problem]
     pool = [c for c in candidates if not c.is_checkpoint] or candidates
-    defined = _defined([*pool, *checkpoints], functions)
+    defined = progress_by_file({c.path: c.code for c in candidates}, functions)
     written = {path: sum(found.values()) for path, found in defined.items()}
 
     def prominence(candidate: Candidate) -> tuple[bool, bool]:
         return assignment.lower() in module_name(candidate.path).lower(), candidate.is_notebook
 
-    def rank(candidate: Candidate) -> tuple[object, ...]:
-        stem = module_name(candidate.path).lower()
-        return (
-            written[candidate.path],
-            bool(defined[candidate.path]),
-            prominence(candidate),
-            stem == assignment.lower(),
-            -candidate.path.count("/"),
-            [int(number) for number in re.findall(r"[0-9]{1,9}", stem)],
-            candidate.path,
-        )
-
-    ranked = sorted(pool, key=rank, reverse=True)
+    ranked = sorted(
+        pool, key=lambda c: rank(c.path, c.is_notebook, defined[c.path], assignment), reverse=True
+    )
     readable = [c for c in ranked if not c.problem]
-    damaged = [c for c in ranked if c.problem]
     done = written[readable[0].path] if readable else 0
+    damaged = [c for c in ranked if c.problem and not (done and c.is_export)]
+    damaged.sort(key=prominence, reverse=True)
     fuller = [
         f"The checkpoint {c.path} has {written[c.path]} exercises written. "
         "To have it graded, move it out of its hidden folder."
@@ -92,13 +83,3 @@ def listed(names: Iterable[str]) -> str:
     names = list(names)
     more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
     return ", ".join(names[:MOST_LISTED]) + more
-
-
-def _defined(
-    candidates: Sequence[Candidate], functions: Sequence[str]
-) -> Mapping[str, Mapping[str, bool]]:
-    alone = {c.path: progress(c.code, functions) for c in candidates}
-    if len(alone) == 1:
-        return alone
-    modules = {module_name(path): found for path, found in alone.items() if any(found.values())}
-    return {c.path: progress(c.code, functions, modules) for c in candidates}

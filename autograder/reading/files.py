@@ -4,9 +4,11 @@ import contextlib
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.kit.limits import Limits
+from autograder.kit.progress import progress
 from autograder.reading import formats
 from autograder.reading.archives import MB, ArchiveLimits
 from autograder.reading.choosing import Candidate, choose, listed
@@ -17,15 +19,15 @@ from autograder.reading.listing import (
     folder_entries,
     with_zips_opened,
 )
-from autograder.reading.progress import module_name, progress
 from autograder.reading.submission import Cell, Missing, Submission, Unreadable
 
 DEFAULT_LIMITS = Limits()
 UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots
 _CODE = (".ipynb", ".py")
 _TEXT = (".txt", ".pyw", "")
+_ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar")  # any that was not opened
 # What students hand in by mistake in place of a notebook.
-_EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf", ".zip", ".rar", ".7z", ".gz", ".tar")
+_EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf")
 
 
 def read_submission(
@@ -76,21 +78,23 @@ def _candidates(
 ) -> Iterator[Candidate]:
     allowance, text = bounds.total_mb * MB, 5 * formats.MAX_TEXT_MB * MB
     for entry in entries:
-        if entry.suffix not in (*_CODE, *_TEXT, *_EXPORTS) and not _is_json(entry):
+        named = assignment.lower() in entry.name.lower() or ".ipynb" in entry.name.lower()
+        if entry.suffix not in (*_CODE, *_TEXT, *_ARCHIVES) and not _is_json(entry):
+            if named and entry.suffix in _EXPORTS:
+                problem = f"{entry.path} is not a notebook or a Python file. {formats.AGAIN}"
+                yield Candidate(entry.path, False, problem=problem, is_export=True)
             continue
         allowance -= entry.size
         if allowance < 0 or text < 0:
             raise Unreadable("The submission holds too many large files. Hand in only the work.")
         found = _candidate(entry)
         text -= sum(len(cell.text) for cell in found.cells)
-        named = assignment.lower() in entry.name.lower() or ".ipynb" in entry.name.lower()
         if found.problem:
             # An empty `__init__.py` or a data file is no sign of lost work.
-            wanted = named or entry.suffix in _EXPORTS or (entry.suffix == ".py" and entry.size)
-            wanted = wanted or len(entries) == 1
-        else:
-            wanted = found.is_notebook or entry.suffix in _CODE or progress(found.code, functions)
-        if wanted:
+            is_code = entry.suffix == ".py" and entry.name != "__init__.py"
+            if named or is_code or entry.suffix in _ARCHIVES or len(entries) == 1:
+                yield replace(found, is_export=entry.suffix not in (*_CODE, *_ARCHIVES))
+        elif found.is_notebook or entry.suffix in _CODE or progress(found.code, functions):
             yield found
 
 
@@ -113,9 +117,7 @@ def _beside(best: Candidate, entries: Sequence[Entry], limits: Limits) -> dict[s
     for entry in sorted(near, key=lambda entry: (entry.suffix != ".py", entry.size)):
         path = entry.path.removeprefix(prefix)
         needed = entry.suffix == ".py" or entry.name in code
-        if not needed and entry.suffix not in (".ipynb", *_EXPORTS):
-            needed = module_name(path) in code
-        elif not needed:
+        if not needed and entry.suffix in (".ipynb", *_EXPORTS, *_ARCHIVES):
             continue
         parents = {path[:at] for at, letter in enumerate(path) if letter == "/"}
         clashes = path in folders or not parents.isdisjoint(beside)  # only a zip can hold both

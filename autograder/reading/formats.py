@@ -17,7 +17,7 @@ MAX_BRACKETS = 8_000_000  # each can cost 70 bytes of memory once it is parsed
 SNIFFED = 1024
 ZIP = b"PK\x03\x04"
 
-_AGAIN = "Save the notebook as an .ipynb file and hand it in again."
+AGAIN = "Save the notebook as an .ipynb file and hand it in again."
 _OTHER_FORMATS = {
     "a web page": rb"<(?i:!doctype|html|head|body|\?xml|!--|meta|div|script|title|h1|p>)",
     "a PDF document": rb"%PDF-",
@@ -44,10 +44,10 @@ def parse(data: bytes, name: str) -> tuple[tuple[Cell, ...], bool]:
     """The file's cells, and whether it is a notebook. A script is one cell."""
     opening = _opening(data)
     if not opening and not data.strip(b"\0\xff\xfe\xef\xbb\xbf \t\r\n"):
-        raise Unreadable(f"{name} is empty. {_AGAIN}")
+        raise Unreadable(f"{name} is empty. {AGAIN}")
     for kind, signature in _OTHER_FORMATS.items():
         if re.match(signature, opening):
-            raise Unreadable(f"{name} is {kind}, not a notebook or a Python file. {_AGAIN}")
+            raise Unreadable(f"{name} is {kind}, not a notebook or a Python file. {AGAIN}")
     is_notebook = looks_like_json(data)
     cells = _notebook(data, name) if is_notebook else (_script(data, name),)
     if sum(len(cell.text) for cell in cells) > MAX_TEXT_MB * MB:
@@ -80,7 +80,7 @@ def _script(data: bytes, name: str) -> Cell:
             f"{name} is not text that Python can read. Save it as UTF-8 and hand it in again."
         ) from None
     if not _PYTHON_LINE.search(text):
-        raise Unreadable(f"{name} is not a notebook and holds no Python code. {_AGAIN}")
+        raise Unreadable(f"{name} is not a notebook and holds no Python code. {AGAIN}")
     return Cell("code", _text(text))
 
 
@@ -90,13 +90,13 @@ def _notebook(data: bytes, name: str) -> tuple[Cell, ...]:
     try:
         notebook = json.loads(data, strict=False)
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"{name} {_damage(data, error)}. {_AGAIN}") from None
+        raise Unreadable(f"{name} {_damage(data, error)}. {AGAIN}") from None
     if isinstance(notebook.get("cells"), list):
         found = _dicts(notebook["cells"])
     elif isinstance(notebook.get("worksheets"), list):
         found = [c for sheet in _dicts(notebook["worksheets"]) for c in _dicts(sheet.get("cells"))]
     else:
-        raise Unreadable(f"{name} is JSON, but has no cells, so it is not a notebook. {_AGAIN}")
+        raise Unreadable(f"{name} is JSON, but has no cells, so it is not a notebook. {AGAIN}")
     if len(found) > MAX_CELLS:
         raise _too_long(name)
     if not isinstance(notebook.get("cells"), list):

@@ -13,59 +13,50 @@ def written_answers(
     texts = [_squeezed(cell.text) for cell in cells]
     lesson = {_squeezed(cell.text) for cell in released}
     answers: dict[str, str | None] = dict.fromkeys(questions)
+    claimed: set[int] = set()
     for place, blank in enumerate(released):
-        question = _grade_id(blank)
-        if question not in answers:
-            continue
-        asked = _squeezed(released[place - 1].text) if place else ""
-        others = [c for c in released if c is not blank]
-        other_ids = {c.id for c in others if c.id}
-        # Editors renumber ids, so one counts only where it is the sole sign of the cell.
-        marked = [i for i, cell in enumerate(cells) if _grade_id(cell) == question]
-        under = [i + 1 for i, text in enumerate(texts) if asked and text == asked]
-        by_id = [i for i, cell in enumerate(cells) if blank.id and cell.id == blank.id]
-        starts = [*marked, *under] or by_id
-        found: set[int] = set()
-        for start in starts:
-            # An answer goes on through the cells added under it, up to the lesson's next one.
-            for at in range(start, len(cells)):
-                cell = cells[at]
-                if at in found or _grade_id(cell) not in ("", question):
-                    break
-                if at not in marked and texts[at] != _squeezed(blank.text):
-                    is_lessons = texts[at] and (texts[at] in lesson or cell.id in other_ids)
-                    if is_lessons or (cell.kind == "code" and not _is_comment(cell.text)):
-                        break
-                found.add(at)
-        parts = (_without(blank.text, cells[at].text) for at in sorted(found))
-        answer = "\n\n".join(dict.fromkeys(part for part in parts if part))
-        if answer or (found and not _may_be_elsewhere(cells, texts, lesson, asked)):
-            answers[question] = answer
-    return answers
-
-
-def _may_be_elsewhere(
-    cells: Sequence[Cell], texts: list[str], lesson: set[str], asked: str
-) -> bool:
-    """Whether a blank cell may not be the whole story: the answer was typed into the question."""
-    return any(
-        cell.kind != "code" and text not in lesson and asked and text.startswith(asked[:60])
-        for cell, text in zip(cells, texts, strict=True)
+        if _grade_id(blank) in answers and (
+            found := _places(cells, texts, released, place, lesson)
+        ):
+            parts = (_without(blank.text, cells[at].text) for at in sorted(found))
+            answers[_grade_id(blank)] = "\n\n".join(dict.fromkeys(filter(None, parts)))
+            claimed |= found
+    # A blank earns 0 unseen, so it stands only if there is no stray prose that could be the answer.
+    stray = any(
+        cell.kind != "code" and texts[at] and texts[at] not in lesson and at not in claimed
+        for at, cell in enumerate(cells)
     )
+    return {question: text or None for question, text in answers.items()} if stray else answers
+
+
+def _places(
+    cells: Sequence[Cell], texts: list[str], released: Sequence[Cell], place: int, lesson: set[str]
+) -> set[int]:
+    """The cells that answer `released[place]`: its own, and any added before the lesson goes on."""
+    blank = released[place]
+    question, prompt = _grade_id(blank), _squeezed(blank.text)
+    asked = _squeezed(released[place - 1].text) if place else ""
+    other_ids = {cell.id for cell in released if cell.id and cell is not blank}
+    marked = {at for at, cell in enumerate(cells) if _grade_id(cell) == question}
+    under = {at + 1 for at, text in enumerate(texts) if asked and text == asked}
+    by_id = {at for at, cell in enumerate(cells) if blank.id and cell.id == blank.id}
+    found: set[int] = set()
+    for start in sorted(marked | under | by_id):
+        for at in range(start, len(cells)):
+            is_lessons = texts[at] not in ("", prompt) and texts[at] in lesson
+            is_anothers = _grade_id(cells[at]) not in ("", question) or cells[at].id in other_ids
+            if at in found or (at not in marked and (is_lessons or is_anothers)):
+                break
+            found.add(at)
+    return found
 
 
 def _grade_id(cell: Cell) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
-def _is_comment(code: str) -> bool:
-    return all(line.lstrip()[:1] in ("", "#") for line in code.splitlines())
-
-
-def _without(placeholder: str, text: str) -> str:
-    return (
-        "" if _squeezed(text) == _squeezed(placeholder) else text.replace(placeholder, "").strip()
-    )
+def _without(prompt: str, text: str) -> str:
+    return text.replace(prompt.strip(), "").strip()
 
 
 def _squeezed(text: str) -> str:

@@ -6,11 +6,12 @@ import io
 import json
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.kit import plots
 
 CACHED_PANELS = 512  # about 15 MB. Right answers draw alike, so most panels are drawn once.
-_SETTINGS = {
+_SETTINGS: Any = {
     "svg.fonttype": "none",  # text as text: smaller, and quicker to write than outlines
     "svg.hashsalt": "feedback",  # the same results give the same page, byte for byte
 }
