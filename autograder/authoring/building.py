@@ -1,0 +1,121 @@
+"""Brings the folder that students receive up to date with its source."""
+
+import contextlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from autograder.authoring.outline import outline
+from autograder.errors import UserError
+from autograder.judging.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
+
+KIT = "mlkit"
+RECORDED = f"{KIT}/assignment"
+LISTING = f"{KIT}/files.txt"  # what the last build wrote: the only files that a build may remove
+TEMPLATES = Path(__file__).parent / "templates"
+
+Changes = dict[Path, bytes | None]  # in the order to make them; None removes the file
+
+
+def build(assignment: str | None, check: bool) -> None:
+    solutions = nearest_solutions()
+    if solutions is None:
+        raise UserError("There is no solutions folder here. Run this in a course or a checkout.")
+    everything = sources_in(solutions)
+    sources = [find_source(assignment, solutions)] if assignment else list(everything.values())
+    for source in sources:
+        outline(source)  # most faults show here, before anything slow is imported
+    root = solutions.parent / "assignments"
+    plans = {root / source.name: _plan(source, root / source.name) for source in sources}
+    if not assignment:
+        built = (listing.parent.parent for listing in sorted(root.glob(f"*/{LISTING}")))
+        plans |= {folder: _changes(folder, {}) for folder in built if folder not in plans}
+    for folder, changes in plans.items():
+        if check and changes:
+            print(*(f"stale: {os.path.relpath(path)}" for path in changes), sep="\n")
+            continue
+        _apply(folder, changes)
+        done = "built" if folder.name in everything else "removed, as its source is gone"
+        print(f"{os.path.relpath(folder)}: {done if changes else 'up to date'}")
+    stale = [folder.name for folder, changes in plans.items() if changes]
+    if check and stale:
+        raise UserError(f"Out of date: {', '.join(stale)}. Run `autograder build`.")
+
+
+def build_release(source: Source, into: Path) -> None:
+    """Writes only the files that differ, and leaves alone any that no build wrote."""
+    outline(source)
+    _apply(into, _plan(source, into))
+
+
+def built_files(folder: Path) -> list[str]:
+    """The files that the last build wrote into the folder, relative to it."""
+    if not (folder / LISTING).is_file():
+        return []
+    names = (folder / LISTING).read_text(encoding="utf-8", errors="replace").splitlines()
+    top = folder.resolve()
+    return [name for name in names if name and (folder / name).parent.resolve().is_relative_to(top)]
+
+
+def _plan(source: Source, folder: Path) -> Changes:
+    return _changes(folder, _release_files(source, folder))
+
+
+def _release_files(source: Source, folder: Path) -> dict[str, bytes]:
+    # These take seconds to import, and the commands that only read a release need none of them.
+    from autograder.authoring.notebooks import notebook_bytes, student_notebook
+    from autograder.judging import recording
+
+    files = {
+        f"{source.name}.ipynb": notebook_bytes(student_notebook(source)),
+        f"test_{source.name}.py": _text_bytes(TEMPLATES / "test.py.txt"),
+        "requirements.txt": "".join(f"{r}\n" for r in recording.requirements(source)).encode(),
+    }
+    for path in (PACKAGE / "kit").rglob("*.py"):
+        files[f"{KIT}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)
+    # Floating-point results differ between machines, so a recording that is still true is kept.
+    kept = [name for name in built_files(folder) if name.startswith(f"{RECORDED}/")]
+    whole = kept and all((folder / name).is_file() for name in kept)
+    if whole and recording.is_fresh(source, folder / RECORDED):
+        return files | {name: (folder / name).read_bytes() for name in kept}
+    return files | {f"{RECORDED}/{name}": data for name, data in recording.record(source).items()}
+
+
+def _changes(folder: Path, files: Mapping[str, bytes]) -> Changes:
+    """The listing changes between the removals and the writes, so a build can stop anywhere."""
+    ours = built_files(folder)
+    wanted: dict[str, bytes | None] = {name: None for name in ours if name not in files}
+    wanted[LISTING] = "".join(f"{name}\n" for name in sorted(files)).encode() or None
+    wanted |= sorted(files.items())
+    changes: Changes = {}
+    for name, data in wanted.items():
+        path = folder / name
+        present = path.read_bytes() if path.is_file() else None
+        if present == data:
+            continue
+        if present is not None and name != LISTING and name not in ours:
+            raise UserError(f"{path} is in the way, and no build wrote it. Move it elsewhere.")
+        changes[path] = data
+    return changes
+
+
+def _apply(folder: Path, changes: Changes) -> None:
+    for path, data in changes.items():
+        if data is None:
+            path.unlink()
+            for parent in path.relative_to(folder).parents:
+                with contextlib.suppress(OSError):  # it still holds something
+                    (folder / parent).rmdir()
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _text_bytes(path: Path) -> bytes:
+    """With the same line ends on every system."""
+    return path.read_text(encoding="utf-8").encode()

@@ -1,0 +1,124 @@
+"""Turns a source into the staff's notebook and, through nbgrader, into the student's."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
+
+from autograder.authoring.cells import error_at
+from autograder.authoring.filling import answer_id
+from autograder.authoring.outline import Part, outline
+from autograder.authoring.questions import points_text
+from autograder.judging.assignment import load_assignment
+from autograder.judging.source import Source
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+# A brace after a letter or a brace is LaTeX, as in \text{points}.
+_POINTS = re.compile(r"(?<![\w}])\{points(?::([^{}\n]*))?\}")
+# nbgrader allows a mark scheme only in a task cell, or where it is cleared with the solution.
+_STAFF_ANSWER = """=== BEGIN SOLUTION ===
+
+{0.model_answer}
+
+=== BEGIN MARK SCHEME ===
+
+{0.rubric}
+
+=== END MARK SCHEME ===
+
+=== END SOLUTION ==="""
+
+
+def source_notebook(source: Source) -> NotebookNode:
+    """The notebook with its answers and nbgrader's metadata, as nbgrader's source/ holds it."""
+    parts = outline(source)
+    points = _points(source, parts)
+    read = jupytext.reads(source.notebook.read_text(encoding="utf-8-sig"), fmt="py:percent")
+    _require_same_cells(source, parts, read.cells)
+    seen: Counter[str] = Counter()
+    for part, cell in zip(parts, read.cells, strict=True):
+        cell.source = cell.source.strip("\n")
+        if part.question:
+            cell.source = _STAFF_ANSWER.format(part.question)
+        elif cell.cell_type == "markdown":
+            cell.source = _with_points(cell.source, part, points)
+        tags = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
+        cell.metadata = nbformat.from_dict(tags | _grading(part, points))
+        if part.role == "given":  # named by its text, so that an edit renames no other cell
+            seen[cell.source] += 1
+            cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
+        else:
+            cell.id = cell.metadata.nbgrader.grade_id
+    metadata = nbformat.from_dict(METADATA)
+    return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=read.cells)
+
+
+def student_notebook(source: Source) -> NotebookNode:
+    """What `nbgrader generate_assignment` makes of the source notebook.
+
+    Its other steps concern outputs, headers and hidden tests, none of which a source can have.
+    """
+    notebook, resources = source_notebook(source), dict[str, Any]()
+    for step in (LockCells, ClearSolutions, ComputeChecksums):
+        notebook, resources = step().preprocess(notebook, resources)
+    return notebook
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def _points(source: Source, parts: Sequence[Part]) -> dict[str, float]:
+    """By exercise and by question, with the total of the automatic points under ''."""
+    exercises = load_assignment(source).exercises
+    points = {name: float(exercise.points) for name, exercise in exercises.items()}
+    written = {part.name: part.question.points for part in parts if part.question}
+    return points | written | {"": sum(points.values())}
+
+
+def _require_same_cells(source: Source, parts: Sequence[Part], cells: Sequence[Any]) -> None:
+    """jupytext knows other ways to start a cell, and the markers were checked without them."""
+    for place, part in enumerate(parts):
+        written = sum(bool(line.strip()) for line in part.cell.lines)
+        cell = cells[place] if place < len(cells) else None
+        same = cell and written == sum(bool(line.strip()) for line in cell.source.splitlines())
+        if not (cell and same and cell.cell_type == part.cell.kind):
+            raise part.cell.error("jupytext reads this cell differently. Use only `# %%` headers.")
+    if len(cells) != len(parts):
+        problem = "jupytext finds a cell after this one. Use only `# %%` headers."
+        raise error_at(source.notebook, parts[-1].cell.line, problem)
+
+
+def _with_points(text: str, part: Part, points: Mapping[str, float]) -> str:
+    for number, line in part.cell.numbered():
+        for name in _POINTS.findall(line):
+            if name not in points:
+                problem = f"no exercise or question is called {name!r}. Correct the name."
+                raise part.cell.error(problem, number)
+    return _POINTS.sub(
+        lambda found: points_text(points[found[1]]) if found[1] else f"{points['']:g}", text
+    )
+
+
+def _grading(part: Part, points: Mapping[str, float]) -> dict[str, Any]:
+    if part.role == "given":
+        return {}
+    graded, solution = part.role != "answer", part.role in ("answer", "question")
+    metadata = {
+        "schema_version": 3,
+        "grade_id": part.name if graded else answer_id(part.name),
+        "grade": graded,
+        "solution": solution,
+        "locked": not solution,
+        "task": False,
+    }
+    return {"nbgrader": metadata | ({"points": points[part.name]} if graded else {})}
