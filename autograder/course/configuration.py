@@ -31,11 +31,15 @@ def load_config(root: Path) -> Config:
     config: Config = loader.config
     folders, exchange = config.CourseDirectory, config.Exchange
     folders.root = str((root / folders.get("root", ".")).resolve())
-    folders.db_url = folders.get("db_url") or f"{_SQLITE}gradebook.db"
-    if folders.db_url.startswith(_SQLITE):
-        folders.db_url = f"{_SQLITE}{root / folders.db_url.removeprefix(_SQLITE)}"
+    folders.db_url = absolute_url(root, folders.get("db_url") or f"{_SQLITE}gradebook.db")
     if "course_id" in exchange:  # nbgrader still honours this spelling
         folders.course_id = exchange.pop("course_id")
     if "root" in exchange:
         exchange.root = str(root / exchange.root)
     return config
+
+
+def absolute_url(root: Path, db_url: str) -> str:
+    if not db_url.startswith(_SQLITE):
+        return db_url
+    return f"{_SQLITE}{(root / db_url.removeprefix(_SQLITE)).resolve()}"

@@ -43,6 +43,11 @@ def valid_student_id(text: str) -> bool:
     )
 
 
+def require_student_id(text: str) -> None:
+    if not valid_student_id(text):
+        raise UserError(f"{text!r} cannot be a student's id. Use letters and digits.")
+
+
 def hand_in(
     course: Course,
     assignment: str,
@@ -57,8 +62,7 @@ def hand_in(
 
     Returns whether the work changed. `origin` is given for a folder from the exchange.
     """
-    if not valid_student_id(student):
-        raise UserError(f"{student!r} cannot be a student's id. Use letters and digits.")
+    require_student_id(student)
     target = course.submitted(student, assignment)
     if target.parent.is_symlink():
         raise UserError(f"{target.parent} is a link. Remove it and run again.")
@@ -72,10 +76,10 @@ def hand_in(
         if secret := small_file(folder / SECRET):
             write_atomic(target / SECRET, secret)
         late = read_receipt(target).late if late is None else late
-        _write_paperwork(target, submitted, replace(receipt, late=late))
+        write_paperwork(target, submitted, replace(receipt, late=late))
         shutil.rmtree(folder)
         return False
-    _write_paperwork(folder, submitted, replace(receipt, late=late))
+    write_paperwork(folder, submitted, replace(receipt, late=late))
     if target.exists() or target.is_symlink():
         earlier = course.state / "earlier" / student / assignment
         earlier.mkdir(parents=True, exist_ok=True)
@@ -96,9 +100,7 @@ def note_time(
     """Adds what was learnt later about a hand-in. None leaves what is known as it is."""
     if valid_student_id(student) and (folder := own_folder(course, assignment, student)):
         receipt = read_receipt(folder)
-        _write_paperwork(
-            folder, submitted, receipt if late is None else replace(receipt, late=late)
-        )
+        write_paperwork(folder, submitted, receipt if late is None else replace(receipt, late=late))
 
 
 def own_folder(course: Course, assignment: str, student: str) -> Path | None:
@@ -121,7 +123,7 @@ def read_receipt(folder: Path) -> Receipt:
         return Receipt()
 
 
-def _write_paperwork(folder: Path, submitted: datetime | None, receipt: Receipt) -> None:
+def write_paperwork(folder: Path, submitted: datetime | None, receipt: Receipt) -> None:
     if submitted and submitted != submitted_at(folder):
         write_atomic(folder / TIMESTAMP, to_stamp(submitted).encode())
     if receipt != read_receipt(folder):

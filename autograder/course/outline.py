@@ -1,10 +1,10 @@
 """An assignment's exercises, questions and student notebook, stored so that no source need run."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from autograder.authoring.filling import answer_id
 from autograder.course.layout import Course
 from autograder.judging.source import Source
 
@@ -31,14 +31,8 @@ class Outline:
     @cached_property
     def answer_cells(self) -> dict[str, str]:
         """The exercise or question that each of a student's cells answers, by the cell's id."""
-        return {
-            name: found[1]
-            if name not in self.questions
-            and (found := re.search(r"(?m)^def (\w+)", cell["source"]))
-            else name
-            for name, cell in self.cells.items()
-            if marks(cell).get("solution")
-        }
+        functions = {answer_id(name): name for name in self.points if answer_id(name) in self.cells}
+        return functions | {name: name for name in self.questions}
 
     @cached_property
     def automatic_points(self) -> float:

@@ -33,7 +33,7 @@ CREATE TABLE IF NOT EXISTS set_aside (
     PRIMARY KEY (assignment, student, cell, field));
 CREATE TABLE IF NOT EXISTS pages (
     assignment TEXT, student TEXT, digest TEXT, PRIMARY KEY (assignment, student));
-CREATE TABLE IF NOT EXISTS secrets (digest TEXT PRIMARY KEY, student TEXT);
+CREATE TABLE IF NOT EXISTS addresses (address TEXT PRIMARY KEY, student TEXT);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -197,11 +197,11 @@ class Records:
         rows = [(assignment, *page) for page in digests.items()]
         self._write("REPLACE INTO pages VALUES (?, ?, ?)", rows)
 
-    def claim_secrets(self, claims: Sequence[tuple[str, str]]) -> set[str]:
-        """Of (secret, student), the first to name a secret keeps it. Returns who lost out."""
-        rows = [(digest(secret), student) for secret, student in claims]
-        self._write("INSERT OR IGNORE INTO secrets VALUES (?, ?)", rows)
-        query = "SELECT 1 FROM secrets WHERE digest = ? AND student = ?"
+    def claim_addresses(self, claims: Mapping[str, Sequence[str]]) -> set[str]:
+        """A page's name in the exchange stays with the first to claim it. Returns who lost one."""
+        rows = [(address, student) for student, names in claims.items() for address in names]
+        self._write("INSERT OR IGNORE INTO addresses VALUES (?, ?)", rows)
+        query = "SELECT 1 FROM addresses WHERE address = ? AND student = ?"
         with self._errors():
             return {row[1] for row in rows if not self._db.execute(query, row).fetchone()}
 

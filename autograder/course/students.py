@@ -1,11 +1,12 @@
 """The course's students, as the gradebook has them."""
 
+import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from autograder.course.gradebook.rows import Changes, connection, select
-from autograder.course.intake import valid_student_id
+from autograder.course.intake import require_student_id
 from autograder.course.layout import Course
 from autograder.errors import UserError
 
@@ -37,8 +38,7 @@ def add_students(course: Course, added: Iterable[Student]) -> None:
     """Adds or updates them in one transaction. An empty field leaves what is known."""
     details: dict[str, dict[str, str]] = {}
     for student in added:
-        if not valid_student_id(student.id):
-            raise UserError(f"{student.id!r} cannot be a student's id. Use letters and digits.")
+        require_student_id(student.id)
         given = list(zip(_COLUMNS, vars(student).values(), strict=True))[1:]
         details.setdefault(student.id, {}).update({k: _inert(v) for k, v in given if v})
     with course.lock():
@@ -48,6 +48,13 @@ def add_students(course: Course, added: Iterable[Student]) -> None:
         for key, values in details.items():
             changes.put("Student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
         changes.commit(course)
+
+
+def require_student(student: str, known: Collection[str], lacks: str) -> None:
+    if student not in known:
+        close = difflib.get_close_matches(student, known, n=1)
+        advice = f"Did you mean {close[0]!r}?" if close else "Check the id."
+        raise UserError(f"{student!r} {lacks}. {advice}")
 
 
 def _inert(text: str) -> str:

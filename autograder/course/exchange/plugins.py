@@ -1,0 +1,135 @@
+"""nbgrader's own exchange steps, made safe for our assignments and left alone for any other."""
+
+import logging
+import shutil
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange import ExchangeError, ExchangeFactory, default
+from nbgrader.utils import notebook_hash
+
+from autograder.course.console import one_line
+from autograder.course.exchange.entries import Bounds
+from autograder.course.exchange.inbox import Outcome, Request, collect_inbox
+from autograder.course.files import SECRET, replacing, small_file
+from autograder.course.handover import course_of
+from autograder.course.intake import own_folder, submitted_at
+from autograder.course.layout import Course
+from autograder.course.times import UTC
+from autograder.errors import UserError
+
+
+class Collect(default.ExchangeCollect):
+    """Follows no link, and believes neither a student's timestamp nor their name."""
+
+    outcome: Outcome | None = None
+
+    def start(self) -> None:
+        asked = self.coursedir
+        if not (course := _ours(asked)):
+            super().start()
+            return
+        inbox = Path(self.root, asked.course_id, "inbound")
+        if not (asked.course_id and inbox.is_dir()):
+            self.fail(f"There is no exchange at {inbox}. Release the assignment first")
+        request = Request(
+            inbox,
+            asked.assignment_id,
+            Bounds(asked.ignore, asked.max_file_size * 1000, asked.max_dir_size * 2000),
+            students=asked.student_id or "*",
+            update=self.update,
+            before_due=self.before_duedate,
+            check_owner=self.check_owner,
+        )
+        try:
+            self.outcome = collect_inbox(course, request)
+        except UserError as error:
+            self.fail(str(error))
+        assert self.outcome
+        for student in self.outcome.collected:
+            self.log.info("Collected submission: %s %s", student, asked.assignment_id)
+        for problem in self.outcome.problems:
+            self.log.warning("%s", one_line(problem))
+        if self.outcome.unchanged and not self.update:
+            self.log.info("%d already collected: use --update", self.outcome.unchanged)
+
+
+class ReleaseFeedback(default.ExchangeReleaseFeedback):
+    """Passes over those who came by an LMS, and lets no one take another's place."""
+
+    released = 0
+    refused: tuple[str, ...] = ()
+
+    def copy_files(self) -> None:
+        asked = self.coursedir
+        if not (course := _ours(asked)):
+            super().copy_files()
+            return
+        assignment, excluded = asked.assignment_id, asked.student_id_exclude.split(",")
+        addresses = _addresses(course, assignment)
+        self.refused = tuple(sorted(course.records.claim_addresses(addresses)))
+        for student, names in addresses.items():
+            page = course.feedback_file(student, assignment)
+            wanted = asked.student_id in ("", "*", student) and student not in excluded
+            if student in self.refused:
+                self.log.warning("%s handed in another student's secret", student)
+            elif wanted and page.is_file():
+                for name in names:
+                    _publish(page, Path(self.dest_path, f"{name}.html"))
+                self.released += 1
+        self.log.info("Released feedback to %d students", self.released)
+
+
+def run_step(course: Course, step: str, assignment: str, **options: Any) -> Any:
+    """Runs a step of whichever exchange the course is configured with, and returns it."""
+    quiet = logging.Logger("exchange")
+    quiet.addHandler(logging.NullHandler())
+    shared = {"config": course.config, "log": quiet}
+    kind = getattr(ExchangeFactory(**shared), step)
+    safe = {default.ExchangeCollect: Collect, default.ExchangeReleaseFeedback: ReleaseFeedback}
+    exchange: Any = safe.get(kind, kind)(
+        coursedir=CourseDirectory(assignment_id=assignment, student_id="*", **shared),
+        authenticator=Authenticator(**shared),
+        **shared,
+        **options,
+    )
+    try:
+        exchange.start()
+    except ExchangeError as error:
+        raise UserError(f"{one_line(str(error)).rstrip('.')}.") from None
+    return exchange
+
+
+def _ours(coursedir: Any) -> Course | None:
+    course = course_of(coursedir)
+    return course if course and coursedir.assignment_id in course.assignments() else None
+
+
+def _addresses(course: Course, assignment: str) -> dict[str, list[str]]:
+    """The names under which each student will look for a page, earliest hand-in first.
+
+    `nbgrader fetch_feedback` works them out from a secret and the student's own file names.
+    """
+    found = []
+    for student in course.submitters(assignment):
+        folder = own_folder(course, assignment, student)
+        if folder and (secret := (small_file(folder / SECRET) or b"").decode(errors="replace")):
+            stems = sorted(path.stem for path in folder.glob("*.ipynb") if path.stem.isprintable())
+            stems = [assignment] if assignment in stems else [assignment, *stems[:10]]
+            names = [notebook_hash(secret=secret, notebook_id=stem) for stem in stems]
+            found.append((submitted_at(folder) or datetime.now(UTC), student, names))
+    return {student: names for _, student, names in sorted(found)}
+
+
+def _publish(page: Path, target: Path) -> None:
+    ours = page.stat()
+    if target.exists() and not target.is_symlink():
+        theirs = target.stat()
+        if (theirs.st_size, theirs.st_mtime_ns) == (ours.st_size, ours.st_mtime_ns):
+            return
+    with replacing(target) as draft:
+        shutil.copy2(page, draft)
+        draft.chmod(0o644)

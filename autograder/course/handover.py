@@ -1,0 +1,97 @@
+"""Makes plain `nbgrader autograde`, and the formgrader's button, run `autograder grade`."""
+
+import fnmatch
+import glob
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import Exporter, NotebookExporter
+from nbgrader.converters import NbGraderException
+from traitlets import import_item
+
+from autograder.course.configuration import absolute_url
+from autograder.course.layout import Course, find_course
+from autograder.errors import UserError
+
+
+class Handover(Exporter):
+    """Stands where nbgrader builds its exporter, and gives back the one that it would have built.
+
+    That is the only point that can be configured between nbgrader's listing the submissions and
+    its opening them. A preprocessor comes too late: by then links have been followed, and a
+    renamed or damaged notebook has been given 0.
+    """
+
+    def __new__(cls, *, parent: Any, config: Any) -> Any:
+        usual = config.BaseConverter.get("exporter_class", NotebookExporter)
+        exporter = config.Handover.get("exporter_class", usual)
+        try:
+            _take_ours(parent, config.Handover.get("unconfined") is True)
+        except UserError as error:
+            parent.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+        build = import_item(exporter) if isinstance(exporter, str) else exporter
+        return build(parent=parent, config=config)
+
+
+def course_of(coursedir: Any) -> Course | None:
+    root = Path(coursedir.root).resolve()
+    course = find_course(root)
+    return course if course and course.root == root else None
+
+
+def _take_ours(converter: Any, unconfined: bool) -> None:
+    """Grades our assignments, and takes them off the converter's list."""
+    asked = converter.coursedir
+    course = course_of(asked)
+    if course is None:
+        raise UserError(f"{asked.root} has no autograder.toml. Run `autograder init` there.")
+    if course.records.outline(asked.assignment_id) and not course.has_own(asked.assignment_id):
+        course.source(asked.assignment_id)  # without its source, nbgrader would run it unconfined
+    for name in fnmatch.filter(course.assignments(), asked.assignment_id):
+        _require_same_places(course, asked, name)
+        everyone = course.submitters(name)
+        for path in fnmatch.filter(converter.assignments, _listed_as(asked, name)):
+            del converter.assignments[path]
+        chosen = set(fnmatch.filter(everyone, asked.student_id)) | {asked.student_id}
+        chosen = chosen.intersection(everyone) - set(asked.student_id_exclude.split(","))
+        options = ["--force"] * converter.force + ["--unconfined"] * unconfined
+        if len(chosen) < len(everyone):
+            options += [f"--student={student}" for student in sorted(chosen)]
+        if chosen:
+            _grade(course, name, options, converter.log)
+
+
+def _listed_as(asked: Any, name: str) -> str:
+    """A pattern for the paths under which the converter lists this assignment."""
+    template: str = asked.format_path(asked.submitted_directory, "\0", name)
+    return glob.escape(template).replace("\0", "*")
+
+
+def _require_same_places(course: Course, asked: Any, name: str) -> None:
+    theirs = Path(asked.format_path(asked.submitted_directory, "student", name)).resolve()
+    same_book = absolute_url(course.root, asked.db_url) == course.db_url
+    if not same_book or theirs != course.submitted("student", name).resolve():
+        raise UserError(
+            f"{name} is graded with the folders and gradebook that nbgrader_config.py names. "
+            "Set them there, not on the command line."
+        )
+
+
+def _grade(course: Course, name: str, options: list[str], log: Any) -> None:
+    # A process of its own: the formgrader's server outlives any edit to a source, and the judge
+    # must not fork from it.
+    command = [sys.executable, "-m", "autograder", "grade", name, *options]
+    log.info("Handing %s to `autograder grade`", name)
+    done = subprocess.run(
+        command, cwd=course.root, capture_output=True, text=True, errors="replace", check=False
+    )
+    for line in done.stdout.splitlines():
+        log.info("%s", line)
+    if done.returncode:
+        cause = done.stderr.strip() or f"`autograder grade` ended with status {done.returncode}."
+        if "--unconfined" in cause:
+            cause += " Here that is `c.Handover.unconfined = True` in nbgrader_config.py."
+        raise UserError(cause)

@@ -1,0 +1,93 @@
+"""The notebook that the formgrader shows: our cells, with the student's work in them as text.
+
+Nothing else of the student's notebook is copied, so no script, output or metadata of theirs
+reaches the marker's browser. It holds no rubric, as `nbgrader generate_feedback` publishes it.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from autograder.course.files import SECRET, TIMESTAMP, small_file, write_atomic
+from autograder.course.outline import Cell, Outline
+from autograder.course.records import Graded
+from autograder.kit.verdict import Verdict
+from autograder.reading.submission import Submission
+from autograder.reports.terminal import printable
+
+LONGEST = 200_000  # characters of one cell
+_PAGES = "white-space: pre-wrap; word-break: normal; font-family: inherit"
+_LOST = (
+    "**No cell for this answer was found.** "
+    "Look for it in the whole notebook, at the foot of this page."
+)
+
+
+def marking_copy(outline: Outline, graded: Graded, submission: Submission) -> bytes:
+    cells = list(_cells(outline, graded, submission))
+    if None in graded.answers.values():
+        cells.append(_markdown("## The whole notebook, as it was handed in"))
+        whole = "\n\n".join(
+            f"──── cell {place}, {cell.kind} ────\n{_clipped(cell.text)}"
+            for place, cell in enumerate(submission.cells, 1)
+        )
+        cells.append(_markdown(_as_text(whole, "white-space: pre-wrap", 20 * LONGEST)))
+    numbered = [cell | {"id": f"cell-{place}"} for place, cell in enumerate(cells)]
+    return json.dumps(outline.notebook | {"cells": numbered}).encode()
+
+
+def copy_paperwork(submitted: Path, into: Path) -> None:
+    """nbgrader's own feedback commands look for these two files at each step."""
+    for name in (TIMESTAMP, SECRET):
+        data = small_file(submitted / name)
+        if data is None:
+            (into / name).unlink(missing_ok=True)
+        elif data != small_file(into / name):
+            write_atomic(into / name, data)
+
+
+def _cells(outline: Outline, graded: Graded, submission: Submission) -> Iterator[Cell]:
+    result = graded.result
+    about = [f"Graded file: {result.file}", *result.staff_notes, *result.notes]
+    yield _markdown(_as_text("\n".join(about), _PAGES))
+    for name, cell in outline.cells.items():
+        if name in outline.questions:
+            answer = graded.answers.get(name)
+            yield _markdown(outline.questions[name])
+            yield cell | {"source": _LOST if answer is None else _as_text(answer, _PAGES)}
+        elif name in outline.answer_cells:
+            yield cell | {"source": _definition(outline.answer_cells[name], submission)}
+        elif name in result.exercises:
+            yield cell | {"outputs": _outputs(name, result.exercises[name]), "execution_count": 1}
+
+
+def _definition(function: str, submission: Submission) -> str:
+    defines = re.compile(rf"\bdef[ \t]+{function}\b|^{function}[ \t]*=", re.MULTILINE)
+    found = next((text for text in reversed(submission.code) if defines.search(text)), None)
+    return _clipped(found or f"# No cell of the graded file defines {function}.")
+
+
+def _outputs(exercise: str, verdict: Verdict) -> list[dict[str, Any]]:
+    # nbgrader reads a test cell's score from its first result.
+    score = {"output_type": "execute_result", "execution_count": 1, "metadata": {}}
+    return [
+        score | {"data": {"text/plain": repr(float(verdict.score))}},
+        {"output_type": "stream", "name": "stdout", "text": _clipped(verdict.text(exercise))},
+    ]
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text}
+
+
+def _as_text(text: str, style: str, longest: int = LONGEST) -> str:
+    """One line of HTML in which neither Markdown nor MathJax finds anything to act on."""
+    escaped = re.sub(r"[\n!-/:-@\[-`{-~]", lambda m: f"&#{ord(m[0])};", _clipped(text, longest))
+    return f'<pre style="{style}">{escaped}</pre>'
+
+
+def _clipped(text: str, longest: int = LONGEST) -> str:
+    rest = "\n[The rest is too long to show. Open the file in submitted/.]" * (len(text) > longest)
+    return printable(text[:longest].replace("\r\n", "\n")) + rest
