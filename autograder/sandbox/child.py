@@ -1,0 +1,244 @@
+"""The student's process: loads a submission, then calls its functions as the judge asks.
+
+Student code can alter anything here, so the judge trusts none of it and keeps the clock itself.
+"""
+
+import contextlib
+import gc
+import importlib
+import io
+import os
+import random
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from autograder.kit import calling, loading
+from autograder.kit.calling import LocalRunner, Namespace, Outcome
+from autograder.kit.limits import Limits
+from autograder.sandbox import sentences
+from autograder.sandbox.channel import MEGABYTE, Channel, frame, weight
+from autograder.sandbox.relay import Relay
+from autograder.sandbox.replacing import Replacements
+
+_OUT_OF_MEMORY = ("MemoryError", "can't allocate memory", "Cannot allocate memory", "bad_alloc")
+# Bound now, since student code may well replace them.
+_exit, _getpid = os._exit, os.getpid
+
+
+class _Abandoned(BaseException):
+    """Ends a call whose outcome is already settled."""
+
+
+class _Screen(io.RawIOBase):
+    """Counts what is printed, and keeps none of it."""
+
+    def __init__(self, number: int, printed: Callable[[int], None]) -> None:
+        self._number = number
+        self._printed = printed
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._number
+
+    def write(self, data: Any) -> int:
+        self._printed(len(data))
+        return len(data)
+
+
+class Server:
+    def __init__(
+        self, main: socket.socket, line: socket.socket, runner: LocalRunner, limits: Limits
+    ) -> None:
+        self._judge = Channel(main)
+        self._relay = Relay(Channel(line, limits.reply_mb * MEGABYTE), {})
+        self._runner = runner
+        self._limits = limits
+        self._pid = _getpid()
+        self._folder = os.getcwd()
+        self._replacements = Replacements(self._folder)
+        self._entropy = random.Random()
+        self._reasons: dict[str, str] = {}
+        self._announced: set[str] = set()
+        self._settled: Outcome | None = None
+        self._in_statement = False
+        self._output = 0
+        for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
+            os.environ[name] = self._folder
+        tempfile.tempdir = self._folder
+        sys.argv[:] = ["submission.py"]
+        sys.dont_write_bytecode = True
+        sys.path.append(self._folder)  # last, so that no file of theirs hides a library
+        # A generator made without a seed draws its seed here, so it repeats from run to run.
+        vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
+        warnings.simplefilter("ignore")
+        gc.enable()
+
+    def serve(self, given: Namespace, functions: list[str]) -> None:
+        self._judge.send("ready")
+        while True:
+            match self._judge.receive():
+                case ["load", cells, skipped]:
+                    self._load(cells, skipped, given, functions)
+                case ["begin", seed, stand_ins, blocked]:
+                    self._reset(seed)
+                    self._announced.clear()
+                    self._replacements.apply(
+                        self._runner.namespace,
+                        {name: self._blocked(name) for name in blocked}
+                        | {name: self._stand_in(name) for name in stand_ins},
+                        functions,
+                    )
+                case ["call", function, cases]:
+                    for args in cases:
+                        if not self._answer(function, self._runner.call_once, args):
+                            break
+                case ["experiment", name, data]:
+                    self._answer(name, self._runner.experiment, data)
+            self._judge.send("done")
+
+    def _load(
+        self, cells: list[str], skipped: dict[int, str], given: Namespace, functions: list[str]
+    ) -> None:
+        @contextlib.contextmanager
+        def guard(number: int) -> Iterator[None]:
+            if number in skipped:
+                raise loading.Stopped(skipped[number])
+            self._output, self._settled = 0, None
+            if sys.platform != "win32":
+                signal.signal(signal.SIGUSR1, self._interrupt)
+            self._judge.send("statement", number)
+            try:
+                self._in_statement = True
+                yield
+            except MemoryError as error:
+                traceback.clear_frames(error.__traceback__)
+                self._in_statement = False
+                # Whatever it hoarded is still held, so the judge starts again without it.
+                self._judge.send("exhausted")
+                _exit(1)
+            finally:
+                self._in_statement = False
+                self._leave_if_forked()
+
+        self._reset(0)
+        loaded = loading.load(cells, guard, functions, given)
+        self._runner.namespace, self._reasons = loaded.namespace, loaded.reasons
+        self._judge.send("loaded", [self._tidy(note) for note in loaded.notes])
+
+    def _interrupt(self, number: int, at: FrameType | None) -> None:
+        """The judge asks before it kills, which saves loading everything again."""
+        if not self._in_statement:
+            return
+        for caller, _ in traceback.walk_stack(at):
+            file = caller.f_globals.get("__file__")
+            is_import = caller.f_code.co_name == "<module>" and isinstance(file, str)
+            if is_import and not str(file).startswith(self._folder):
+                self._judge.send("importing")  # a library stopped half way would stay broken
+                return
+        raise loading.Stopped(sentences.STATEMENT_TOO_SLOW)
+
+    def _reset(self, seed: int) -> None:
+        calling.reseed(seed)
+        self._entropy.seed(f"unseeded {seed}")
+        self._output = 0
+        # Fresh ones, in case an earlier function closed or replaced them.
+        sys.stdout, sys.stderr = (
+            io.TextIOWrapper(io.BufferedWriter(_Screen(number, self._printed)), "utf-8", "replace")
+            for number in (1, 2)
+        )
+        sys.stdin = io.StringIO()
+
+    def _answer(self, name: str, run: Callable[[str, Any], Outcome], argument: Any) -> bool:
+        """Says whether to go on to the next case."""
+        self._settled = None
+        try:
+            outcome = run(name, argument)
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)
+            outcome = self._runner.failure(error)
+        self._leave_if_forked()
+        outcome = self._settled or outcome
+        if outcome.status == "raised" and any(sign in outcome.error for sign in _OUT_OF_MEMORY):
+            outcome = Outcome("died", error=sentences.memory(self._limits), trace=outcome.trace)
+        elif outcome.status in ("undefined", "unwritten"):
+            reason = self._reasons.get(name, "") if outcome.status == "undefined" else ""
+            outcome = outcome._replace(error=self._tidy(outcome.error or reason))
+        elif outcome.status == "raised":
+            outcome = outcome._replace(error=self._tidy(outcome.error))
+        try:
+            data = frame("outcome", *outcome)
+        except MemoryError:
+            data = b""
+        if not data or weight(data) > self._limits.reply_mb * MEGABYTE:
+            outcome = Outcome("died", error=sentences.reply(self._limits))
+            data = frame("outcome", *outcome)
+        self._judge.write(data)
+        return outcome.status not in ("timeout", "died")
+
+    def _printed(self, count: int) -> None:
+        self._output += count
+        if self._output > self._limits.output_mb * MEGABYTE:
+            self._output = 0
+            why = sentences.output(self._limits)
+            self._settled = Outcome("died", error=why)
+            raise loading.Stopped(why) if self._in_statement else _Abandoned
+
+    def _stand_in(self, name: str) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if name not in self._announced:
+                self._announced.add(name)
+                self._judge.send("stand-in", name)
+            return self._relay.ask(name, args, kwargs)
+
+        call.__name__ = name
+        return call
+
+    def _blocked(self, name: str) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self._settled = Outcome("timeout", error=sentences.blocked(name))
+            raise _Abandoned
+
+        call.__name__ = name
+        return call
+
+    def _tidy(self, text: str) -> str:
+        """The scratch folder's name differs from run to run."""
+        return text.replace(self._folder + os.sep, "").replace(self._folder, ".")
+
+    def _leave_if_forked(self) -> None:
+        """Unconfined code can fork, and only one process may talk to the judge."""
+        if _getpid() != self._pid:
+            _exit(0)
+
+
+def rehearse() -> None:
+    """Does once, in the parent, the imports and set-up that every child would repeat."""
+    importlib.import_module("numpy.random")
+    loading.load(["%matplotlib inline\ndef f(x):\n    return x", "f(0)\n1 / 0"])
+
+
+def watch_judge(judge: int) -> None:
+    """Only Linux can tie a process's life to its parent's."""
+
+    def watch() -> None:
+        import psutil
+
+        while psutil.pid_exists(judge):
+            time.sleep(1)
+        _exit(1)
+
+    if sys.platform != "linux":
+        threading.Thread(target=watch, daemon=True).start()

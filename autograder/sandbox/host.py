@@ -1,0 +1,108 @@
+"""The judge's way into the sandbox: one warm parent, and a session for each submission."""
+
+import contextlib
+import dataclasses
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from autograder.kit.limits import Limits
+from autograder.reading.submission import Submission
+from autograder.sandbox import confinement, launching, scratch, warming
+from autograder.sandbox.channel import SandboxError
+from autograder.sandbox.session import Session
+from autograder.sandbox.watched import Watched
+
+__all__ = ["Sandbox", "SandboxError", "Session"]
+
+
+class Sandbox:
+    """Returns at once, while the parent warms up.
+
+    `given` is the lesson's code without its answers, `functions` names those answers, and
+    `packages` is what the lesson imports. With `user`, which needs root, children run as that user
+    id, and are confined as far as the kernel allows even if `confined` is false.
+    """
+
+    def __init__(
+        self,
+        *,
+        given: str,
+        functions: Sequence[str],
+        packages: Sequence[str],
+        limits: Limits,
+        confined: bool,
+        hidden: Sequence[Path],
+        user: int | None = None,
+    ) -> None:
+        if confined:
+            confinement.require_confinement()
+        self._limits, self._user = limits, user
+        self._settings = {
+            "given": given,
+            "functions": list(functions),
+            "packages": list(packages),
+            "limits": dataclasses.asdict(limits),
+            "confined": confined,
+            "hidden": [os.path.abspath(path) for path in hidden],
+            "user": user,
+            "font_cache": _font_cache(),
+        }
+        self._start()
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._launcher.close()
+        scratch.remove(self._root)
+
+    @contextlib.contextmanager
+    def open(self, submission: Submission) -> Iterator[Session]:
+        if not self._launcher.alive():  # as when the kernel ended it for want of memory
+            self.close()
+            self._start()
+        modules = [data for name, data in submission.beside.items() if name.endswith(".py")]
+        libraries = warming.libraries_in(
+            [*submission.code, *(m.decode("latin-1") for m in modules)]
+        )
+        folder = self._free.pop() if self._free else None
+
+        def spawn() -> Watched:
+            nonlocal folder
+            try:
+                if folder is None or not scratch.empty(folder):
+                    folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._root))
+                scratch.fill(folder, submission.beside, self._user)
+                return Watched(self._launcher, folder, libraries, self._limits)
+            except OSError as error:
+                raise SandboxError(f"The sandbox could not start: {error.strerror}.") from error
+
+        session = Session(spawn, submission.code, self._limits)
+        try:
+            session.start()
+            yield session
+        finally:
+            session.close()
+            if folder and scratch.empty(folder):
+                self._free.append(folder)
+
+    def _start(self) -> None:
+        self._root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        if self._user is not None:
+            self._root.chmod(0o711)
+        self._free: list[Path] = []
+        kind = launching.Forker if launching.can_fork() else launching.Spawner
+        self._launcher: launching.Launcher = kind(self._root, self._settings)
+
+
+def _font_cache() -> str:
+    """Kept between runs, since matplotlib takes seconds to list the fonts."""
+    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
+    base = os.environ.get(variable) or os.path.expanduser("~/.cache")
+    return os.path.join(base, "ml-autograder", "matplotlib")

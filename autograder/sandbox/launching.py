@@ -1,0 +1,163 @@
+"""Starts and ends children: forked from a warm parent, or spawned where there is no safe fork."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any, Protocol
+
+from autograder.sandbox import grants, meter
+from autograder.sandbox.channel import Channel, Closed, SandboxError
+
+# Only the package is taken from where the judge found it: that folder may be a whole checkout.
+_BOOTSTRAP = """
+import json, sys
+home, folders = json.loads(sys.argv.pop())
+sys.path[0] = home
+import autograder
+del sys.path[0]
+sys.path += [folder for folder in folders if folder not in sys.path]
+from autograder.sandbox import parent
+parent.{}()
+"""
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
+_THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
+Ends = tuple[socket.socket, socket.socket]
+
+
+class Launcher(Protocol):
+    def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
+        """Starts a child that holds `ends`, and returns its process id."""
+
+    def reap(self, pid: int) -> tuple[int, float]:
+        """Ends a child. Returns its exit code and its seconds of CPU."""
+
+    def alive(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+def can_fork() -> bool:
+    """macOS has the call, but its system libraries do not survive it."""
+    return sys.platform == "linux" and hasattr(os, "fork")
+
+
+class Forker:
+    def __init__(self, root: Path, settings: dict[str, Any]) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            number = theirs.fileno()
+            self._process = _python("forking", root, [str(number)], pass_fds=[number])
+        self._control = Channel(ours)
+        self._turn = threading.Lock()
+        self._warm = False
+        self._control.send("settings", settings)
+
+    def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
+        (pid,) = self._ask([end.fileno() for end in ends], "fork", str(folder), libraries)
+        return int(pid)
+
+    def reap(self, pid: int) -> tuple[int, float]:
+        code, cpu = self._ask([], "reap", pid)
+        return code, cpu
+
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def close(self) -> None:
+        """Children die with the parent."""
+        self._process.kill()
+        self._process.wait()
+        self._control.socket.close()
+
+    def _ask(self, descriptors: list[int], *request: Any) -> list[Any]:
+        with self._turn:
+            try:
+                if not self._warm:
+                    self._reply()
+                    self._warm = True
+                socket.send_fds(self._control.socket, [b"?"], descriptors)
+                self._control.send(*request)
+                return self._reply()
+            except BaseException as error:
+                self.close()  # half a conversation cannot be resumed
+                if isinstance(error, Closed | OSError):
+                    raise SandboxError("The sandbox's parent process has ended.") from error
+                raise
+
+    def _reply(self) -> list[Any]:
+        kind, *rest = self._control.receive()
+        if kind == "failed":
+            raise SandboxError(f"The sandbox could not start: {rest[0]}")
+        return rest
+
+
+class Spawner:
+    def __init__(self, root: Path, settings: dict[str, Any]) -> None:
+        self._root = root
+        self._settings = settings | {"judge": os.getpid()}
+        self._children: dict[int, subprocess.Popen[bytes]] = {}
+
+    def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
+        numbers = [] if sys.platform == "win32" else [end.fileno() for end in ends]
+        process = _python("spawned", self._root, [], stdin=subprocess.PIPE, pass_fds=numbers)
+        self._children[process.pid] = process
+        lines = [str(number) for number in numbers]
+        if sys.platform == "win32":
+            lines = [end.share(process.pid).hex() for end in ends]
+        lines.append(json.dumps([self._settings, str(folder), libraries]))
+        assert process.stdin
+        with process.stdin:
+            process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+        return process.pid
+
+    def reap(self, pid: int) -> tuple[int, float]:
+        process = self._children.pop(pid)
+        cpu = meter.read(pid).cpu
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, 9)
+        process.kill()
+        return process.wait(), cpu
+
+    def alive(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        for pid in list(self._children):
+            self.reap(pid)
+
+
+def _python(entry: str, root: Path, args: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+    environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    environment |= {f"{pool}_THREADS": "1" for pool in _THREAD_POOLS}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(root))
+    environment |= {
+        "CUDA_VISIBLE_DEVICES": "",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "1",
+        "MPLBACKEND": "Agg",
+        "PATH": os.defpath,
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "USER": "student",
+        "USERNAME": "student",
+    }
+    program = sys.executable
+    if sys.platform == "win32":
+        # An environment's python.exe starts another process, which could not use our sockets.
+        environment["__PYVENV_LAUNCHER__"], program = program, sys._base_executable
+    places = json.dumps([str(grants.PACKAGE.parent), grants.installation_folders()])
+    return subprocess.Popen(
+        [program, "-c", _BOOTSTRAP.format(entry), *args, places],
+        **{"stdin": subprocess.DEVNULL} | options,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=root,
+        env=environment,
+        start_new_session=True,  # no terminal to read, write or take Ctrl-C from
+    )

@@ -1,0 +1,163 @@
+"""One submission in the sandbox: calls its functions, and replaces its process when that fails."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, get_args, get_type_hints
+
+from autograder.kit.calling import Args, Outcome
+from autograder.kit.limits import Limits
+from autograder.sandbox import sentences
+from autograder.sandbox.channel import MEGABYTE, Garbled, TooLarge
+from autograder.sandbox.deputy import StandIns
+from autograder.sandbox.startup import Startup
+from autograder.sandbox.watched import Breach, Clock, Watched
+
+_STATUSES = get_args(get_type_hints(Outcome)["status"])
+_MAX_TEXT = 2000
+_BATCH_REPLIES = 4  # times `reply_mb`, for all the cases of one `call`
+
+
+class Session:
+    """A `Runner`. `spawn` gives a new child in a fresh scratch folder."""
+
+    def __init__(self, spawn: Callable[[], Watched], cells: Sequence[str], limits: Limits) -> None:
+        self.stood_in: set[str] = set()
+        self._spawn = spawn
+        self._limits = limits
+        self._startup = Startup(cells, limits)
+        self._child: Watched | None = None
+        self._hopeless: Breach | None = None
+        self._ended_cpu = 0.0
+        self._exercise = Clock()
+        self._stand_ins: StandIns = {}
+        self._beginning: tuple[Any, ...] = ("begin", 0, [], [])
+        self._begun = False
+        self._called = False  # this child has run a function
+        self._inherited = False  # it did so for an earlier exercise
+
+    @property
+    def notes(self) -> list[str]:
+        return self._startup.notes
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self._ended_cpu + (self._child.cpu_so_far() if self._child else 0)
+
+    def start(self) -> None:
+        """Loads the submission, unless a child already has."""
+        while self._child is None and self._hopeless is None:
+            self._child = self._spawn()
+            self._begun = self._called = self._inherited = False
+            try:
+                if self._startup.load(self._child):
+                    return
+            except Breach as breach:
+                self._hopeless = Breach(breach.status, sentences.NEVER_LOADED)
+            self.close()
+
+    def begin(
+        self, seed: int, stand_ins: StandIns = MappingProxyType({}), blocked: Collection[str] = ()
+    ) -> None:
+        """Starts an exercise: fresh clocks, generators and replacements."""
+        if self._child:
+            self._child.deputy.stop()
+        self.stood_in = set()
+        self._exercise = Clock()
+        self._stand_ins = dict(stand_ins)
+        self._beginning = ("begin", seed, list(stand_ins), sorted(blocked))
+        self._begun, self._inherited = False, self._called
+
+    def call(self, function: str, cases: Sequence[Args]) -> list[Outcome]:
+        return self._run(len(cases), "call", function, list(cases)) if cases else []
+
+    def experiment(self, name: str, data: Mapping[str, Any]) -> Outcome:
+        return self._run(1, "experiment", name, dict(data))[0]
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.end()
+            self._ended_cpu += child.cpu_seconds
+
+    def _run(self, count: int, *request: Any) -> list[Outcome]:
+        if self._exercise.over(self._limits.exercise_seconds):
+            return [Outcome("timeout", error=sentences.slow_exercise(self._limits))]
+        self.start()
+        if self._hopeless:
+            return [Outcome(self._hopeless.status, error=str(self._hopeless))]
+        outcomes: list[Outcome] = []
+        try:
+            self._converse(outcomes, count, request)
+        except Breach as breach:
+            outcomes[count - 1 :] = []
+            outcomes.append(Outcome(breach.status, error=str(breach)))
+            # A function that has yet to be called is not to blame for a child that hangs.
+            doubtful = breach.status == "died" or not self._begun
+        except BaseException:
+            self.close()
+            raise
+        else:
+            if outcomes[-1].status != "died":
+                return outcomes
+            doubtful = True
+        inherited = self._inherited
+        self.close()
+        # An earlier function may have left a thread, an alarm or a hoard of memory behind.
+        return self._run(count, *request) if doubtful and inherited else outcomes
+
+    def _converse(self, outcomes: list[Outcome], count: int, request: tuple[Any, ...]) -> None:
+        child = self._child
+        assert child
+        child.total, channel = self._exercise, child.channel
+        with child.talking(lambda: self._tick(child)):
+            if not self._begun:
+                channel.send(*self._beginning)
+                if channel.receive() != ["done"]:
+                    raise Garbled
+                self._begun = True
+            self._called, channel.received = True, 0
+            channel.send(*request)
+            while (message := channel.receive()) != ["done"]:
+                if channel.received > _BATCH_REPLIES * self._limits.reply_mb * MEGABYTE:
+                    raise TooLarge
+                match message:
+                    case ["stand-in", str(name)] if name in self._stand_ins:
+                        self.stood_in.add(name)
+                        child.deputy.start(self._stand_ins)
+                    case ["outcome", *fields] if not _complete(outcomes, count):
+                        outcomes.append(_outcome(fields))
+                        child.lap()
+                    case _:
+                        raise Garbled
+            if not _complete(outcomes, count):
+                raise Garbled
+            child.check_scratch()
+
+    def _tick(self, child: Watched) -> None:
+        limits = self._limits
+        if child.step.over(limits.call_seconds):
+            raise Breach("timeout", sentences.slow_call(limits))
+        if child.total.over(limits.exercise_seconds):
+            raise Breach("timeout", sentences.slow_exercise(limits))
+        if child.step.stand_ins > limits.call_seconds:
+            raise Breach("timeout", sentences.STAND_IN)
+        if child.total.stand_ins > limits.exercise_seconds:
+            raise Breach("timeout", sentences.STAND_IN)
+
+
+def _complete(outcomes: list[Outcome], count: int) -> bool:
+    return len(outcomes) == count or bool(outcomes and outcomes[-1].status in ("timeout", "died"))
+
+
+def _outcome(fields: list[Any]) -> Outcome:
+    match fields:
+        case [str(status), value, str(error), str(trace), tuple(changed), state] if (
+            status in _STATUSES and all(type(place) is int and place >= 0 for place in changed)
+        ):
+            return Outcome._make((status, value, _text(error), _text(trace), changed, state))
+    raise Garbled
+
+
+def _text(text: str) -> str:
+    """A lone surrogate could not be written to any file."""
+    return text[:_MAX_TEXT].encode(errors="replace").decode()

@@ -1,0 +1,57 @@
+"""Imports libraries before a child is forked, so that no student's time goes on importing them."""
+
+import contextlib
+import importlib
+import os
+import re
+import sys
+from collections.abc import Iterable
+
+# A library always loads with the same parts, so that it looks the same to every student.
+# The names are fixed here because the warm parent is not confined.
+_PARTS = {
+    "matplotlib": ("pyplot", "backends.backend_agg"),
+    "pandas": (),
+    "scipy": ("linalg", "optimize", "special"),
+    "sklearn": ("linear_model", "metrics", "model_selection", "pipeline", "preprocessing"),
+    "torch": ("utils.data",),
+}
+_IMPORT = re.compile(r"\b(?:import|from)[ \t][^\n#]{0,200}")
+_DRAWS = re.compile(r"\b(?:pylab|seaborn)\b")
+_warm: set[str] = set()
+
+
+def libraries_in(texts: Iterable[str]) -> list[str]:
+    """The slow libraries that this code seems to import. A wrong guess costs only time."""
+    imports = " ".join(line for text in texts for line in _IMPORT.findall(text))
+    words = set(re.findall(r"\w+", _DRAWS.sub("matplotlib", imports)))
+    return [name for name in _PARTS if name in words]
+
+
+def warm(libraries: Iterable[str], font_cache: str) -> None:
+    """One that is not installed is left for the student's own import to report."""
+    for name in libraries:
+        if name in _warm:
+            continue
+        _warm.add(name)
+        os.environ["MPLCONFIGDIR"] = font_cache
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+            for part in _PARTS.get(name, ()):
+                importlib.import_module(f"{name}.{part}")
+            if name == "torch":
+                sys.modules[name].set_num_threads(1)  # with more, a forked child hangs
+        del os.environ["MPLCONFIGDIR"]
+
+
+def warm_training() -> None:
+    """torch imports much of itself only at the first step of an optimiser."""
+    import torch
+
+    model = torch.nn.Linear(1, 1)
+    optimiser = torch.optim.SGD(model.parameters(), lr=0.1)
+    rows = torch.utils.data.TensorDataset(torch.zeros(2, 1), torch.zeros(2, 1))
+    for x, y in torch.utils.data.DataLoader(rows, batch_size=2, shuffle=True):
+        optimiser.zero_grad()
+        torch.nn.functional.mse_loss(model(x), y).backward()
+        optimiser.step()
