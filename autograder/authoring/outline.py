@@ -30,8 +30,24 @@ def outline(source: Source) -> list[Part]:
     parts = [_part(cell, asked.get(cell.line)) for cell in cells]
     _require_one_of_each(parts)
     _require_start_and_finish(source.notebook, cells)
+    _refuse_calls_to_stubs(parts)
     _refuse_copied_answers(source, parts)
     return parts
+
+
+def dependencies(parts: Sequence[Part]) -> dict[str, set[str]]:
+    """For each top-level definition, the names that it uses, directly or through the others."""
+    uses = {
+        node.name: {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+        for part in parts
+        for node in part.cell.statements
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    }
+    for middle, reached in uses.items():
+        for used in uses.values():
+            if middle in used:
+                used |= reached
+    return uses
 
 
 def _part(cell: SourceCell, question: Question | None) -> Part:
@@ -150,6 +166,21 @@ def _require_start_and_finish(path: Path, cells: Sequence[SourceCell]) -> None:
     for cell, call, which in ((code[0], "start", "first"), (code[-1], "finish", "last")):
         if not any(_kit_calls(cell, call)):
             raise cell.error(f"the {which} code cell must call `mlkit.{call}()`. Add it.")
+
+
+def _refuse_calls_to_stubs(parts: Sequence[Part]) -> None:
+    """The untouched notebook must run from top to bottom."""
+    exercises = {part.name for part in parts if part.role == "answer"}
+    unready = exercises | {name for name, used in dependencies(parts).items() if used & exercises}
+    for part in parts:
+        nodes: list[ast.AST] = list(part.cell.statements)
+        while nodes:
+            node = nodes.pop(0)
+            if isinstance(node, ast.Call) and (name := ast.unparse(node.func)) in unready:
+                problem = f"`{name}` fails until the work is done. Move this call into a function"
+                raise part.cell.error(f"{problem} for `mlkit.show`.", node.lineno)
+            if not isinstance(node, ast.FunctionDef | ast.Lambda | ast.Try):
+                nodes += ast.iter_child_nodes(node)
 
 
 def _refuse_copied_answers(source: Source, parts: Sequence[Part]) -> None:

@@ -61,6 +61,7 @@ FAULTS = {
     "code in markdown": (ASKED, f"{ASKED}\nx = 1\n#", "x = 1", "only comments"),
     "cell inside a def": (RETURN, f"    # %% here\n{RETURN}", "%% here", "inside a statement"),
     "other cell marker": (FINISH, f"# %% last\n# In[3]:\n{FINISH[5:]}", "%% last", "jupytext"),
+    "stub called": (FINISH, f"{FINISH}\nx = [best_width(1, 2, 3)]", "x = [", "mlkit.show"),
     "no start": ("mlkit.start()", "", "# %%\nimport mlkit", "mlkit.start()"),
 }
 

@@ -1,0 +1,193 @@
+"""Tests an assignment's checks, by handing the real judge answers that are known right or wrong."""
+
+import contextlib
+import dataclasses
+import difflib
+import json
+import multiprocessing
+import os
+import tempfile
+import textwrap
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.authoring.mutants import mutants as mutants_of
+from autograder.authoring.outline import outline
+from autograder.authoring.trials import Trial, faults, trials
+from autograder.errors import UserError
+from autograder.judging.assignment import Assignment, load_assignment
+from autograder.judging.judge import Judge
+from autograder.judging.source import (
+    BUNDLED,
+    LOOSE_SEED,
+    Source,
+    find_source,
+    nearest_solutions,
+    sources_in,
+)
+from autograder.kit.limits import Limits
+from autograder.reading.submission import Cell, Submission
+from autograder.sandbox.confinement import why_unconfinable
+
+MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # such as "false fail" or "false pass"; docs/authoring.md lists them all
+    text: str  # for a survivor, the mutant's description
+
+
+@dataclass(frozen=True)
+class Audit:
+    tried: Mapping[str, int]  # by kind of trial
+    findings: Sequence[Finding]
+
+
+def audit_command(
+    assignment: str | None,
+    only: list[str] | None,
+    seed: int | None,
+    mutants: bool,
+    jobs: int | None,
+) -> None:
+    if only and not assignment:
+        raise UserError("--only needs an assignment. Put its name first: `audit A --only f`.")
+    solutions = nearest_solutions() or BUNDLED
+    sources = [find_source(assignment)] if assignment else sources_in(solutions).values()
+    failed = []
+    for source in sources:
+        result = audit(source, seed=seed, only=only, mutants=mutants, workers=jobs)
+        print(_summary(source, result), flush=True)
+        failed += [source.name] if result.findings else []
+    if failed:
+        raise UserError(f"The audit failed for {', '.join(failed)}. Mend what is listed above.")
+
+
+def audit(
+    source: Source,
+    *,
+    seed: int | None = None,
+    only: Collection[str] | None = None,
+    mutants: bool = True,
+    workers: int | None = None,
+) -> Audit:
+    """Audits the exercises in `only`, by default all. With one worker it starts no other judge."""
+    outline(source)
+    assignment = load_assignment(source)
+    chosen = _chosen(assignment, only)
+    planned = list(trials(assignment, chosen, mutants))
+    workers = min(workers or _cores(), 1 + len(planned) // 40)  # a judge takes a while to start
+    seed = LOOSE_SEED if seed is None else seed
+    spawn = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory() as cache, ProcessPoolExecutor(workers, spawn) as pool:
+        setting = (source, seed, Path(cache), assignment.limits)
+        others = [pool.submit(_run, *setting, planned[i::workers]) for i in range(1, workers)]
+        stub = _untouched(source, chosen)
+        findings = _run(*setting, [stub, *planned[::workers]])
+        try:
+            findings += [finding for other in others for finding in other.result()]
+        except BrokenProcessPool:
+            raise UserError("A judge was killed. Free some memory, or use `--jobs 1`.") from None
+    findings += _unusable_entries(assignment, chosen, everything=only is None)
+    tried = Counter(trial.kind for trial in (stub, *planned))
+    return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
+
+
+def _chosen(assignment: Assignment, only: Collection[str] | None) -> list[str]:
+    for name in only or ():
+        if name not in assignment.exercises:
+            known = ", ".join(assignment.exercises)
+            raise UserError(f"{assignment.name} has no exercise {name!r}. Choose from: {known}.")
+    return [name for name in assignment.exercises if only is None or name in only]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
+    from autograder.authoring.notebooks import student_notebook  # slow, and no worker needs it
+
+    code = tuple(cell.source for cell in student_notebook(source).cells if cell.cell_type == "code")
+    return Trial("stub", "", "the untouched notebook", code, tuple(chosen))
+
+
+def _run(
+    source: Source, seed: int, cache: Path, limits: Limits, share: Sequence[Trial]
+) -> list[Finding]:
+    """Mutants go to a judge of their own, which has less patience."""
+    short = dataclasses.replace(limits, call_seconds=min(limits.call_seconds, MUTANT_SECONDS))
+    confined = why_unconfinable() is None  # the code is the staff's own, so either way is safe
+    findings = []
+    with contextlib.ExitStack() as stack:
+        judges = {
+            hurried: stack.enter_context(
+                Judge(
+                    source,
+                    seed=seed,
+                    confined=confined,
+                    cache=cache,
+                    limits=short if hurried else limits,
+                )
+            )
+            for hurried in {trial.kind == "mutant" for trial in share}
+        }
+        for judge in judges.values():  # shares out the drawing, instead of queuing for it
+            judge.cases.prepare(dict.fromkeys(name for trial in share for name in trial.graded))
+        for trial in share:
+            handed_in = Submission(source.name, tuple(Cell("code", text) for text in trial.cells))
+            result = judges[trial.kind == "mutant"].grade(
+                "audit", handed_in, only=trial.graded, explain=trial.kind == "mistake"
+            )
+            if result.status != "graded":
+                raise UserError(f"The judge failed on {trial}. {result.message}")
+            findings += [Finding(*fault) for fault in faults(trial, result)]
+    return findings
+
+
+def _unusable_entries(
+    assignment: Assignment, chosen: Collection[str], everything: bool
+) -> Iterator[Finding]:
+    solutions = assignment.lesson.solutions.values()
+    known = [mutant.description for solution in solutions for mutant in mutants_of(solution)]
+    for description, reason in assignment.equivalent.items():
+        if not everything and description.partition(":")[0] not in chosen:
+            continue
+        if description not in known:
+            nearest = difflib.get_close_matches(description, known, n=1, cutoff=0.8)
+            advice = f"The nearest is\n{_quoted(nearest[0])}" if nearest else "Remove it."
+            problem = f"{description} is listed in EQUIVALENT but is no mutant. {advice}"
+            yield Finding("stale entry", problem)
+        elif not (isinstance(reason, str) and reason.strip()):
+            yield Finding("stale entry", f"{description} is listed in EQUIVALENT with no reason.")
+
+
+def _summary(source: Source, result: Audit) -> str:
+    tried = Counter(result.tried)
+    lines = [
+        f"{source.name}: {'FAILED' if result.findings else 'passed'} "
+        f"(right answers: {tried['reference'] + tried['answer']}, mistakes: {tried['mistake']}, "
+        f"stubs and constants: {tried['stub'] + tried['constant']}, "
+        f"mutants: {tried['mutant'] + tried['equivalent']}, equivalent: {tried['equivalent']})"
+    ]
+    survivors = [finding.text for finding in result.findings if finding.kind == "survivor"]
+    for finding in result.findings:
+        if finding.kind != "survivor":
+            first, _, rest = finding.text.partition("\n")
+            lines.append(f"  {finding.kind}: {first}\n{textwrap.indent(rest, '      ')}".rstrip())
+    if survivors:
+        lines.append(
+            "  These mutants get full marks. Strengthen the check, or, if a mutant is right,"
+        )
+        lines.append(f"  add its line to EQUIVALENT in {source.answers} with the reason:")
+        lines += [f'    {_quoted(description)}: "",' for description in survivors]
+    return "\n".join(lines)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
