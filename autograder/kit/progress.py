@@ -13,7 +13,7 @@ _BINDING = re.compile(
       | %run[ \t]+(?:-\w[ \t]+)?(?P<script>\S+) )""",
     re.MULTILINE | re.VERBOSE,
 )
-_BODY_END = re.compile(r"^(?:[^\s)]|[ \t]*def\b)", re.MULTILINE)
+_BODY_END = re.compile(r"^[^\s)]|def[ \t]", re.MULTILINE)
 _LONGEST_STUB = 5000
 
 

@@ -40,21 +40,22 @@ def read_submission(
     bounds = ArchiveLimits(file_mb=limits.file_mb)
     is_folder = path.is_dir() and not path.is_symlink()
     with contextlib.ExitStack() as stack:
+        tests = f"test_{assignment}.py"
         if is_folder:
-            entries = folder_entries(path, bounds)
+            handed_in = [entry for entry in folder_entries(path, bounds) if entry.name != tests]
         else:
-            entries = [file_entry(path, path.name, limits.file_mb)]
-        entries = list(with_zips_opened(entries, bounds, stack))
-        if not is_folder and [entry.path for entry in entries] == [path.name]:
+            handed_in = [file_entry(path, path.name, limits.file_mb)]
+        if not handed_in:
+            raise Missing("No notebook was handed in: the folder has none of your own files.")
+        entries = list(with_zips_opened(handed_in, bounds, stack))
+        if not is_folder and entries == handed_in:
             candidates = [_candidate(entries[0])]
         else:
-            entries = [entry for entry in entries if entry.name != f"test_{assignment}.py"]
+            entries = [entry for entry in entries if entry.name != tests]
             candidates = list(_candidates(entries, assignment, functions, bounds))
         if not candidates:
-            if is_folder and not entries:
-                raise Missing("No notebook was handed in: the folder has none of your own files.")
-            only = listed(entry.path for entry in entries) or path.name
-            raise Unreadable(f"There is no notebook or Python file in {only}. Hand in the .ipynb.")
+            only = listed(entry.path for entry in entries or handed_in)
+            raise Unreadable(f"No notebook or Python file was found, only {only}. {formats.AGAIN}")
         best, notes = choose(candidates, assignment, functions)
         return Submission(best.path, best.cells, _beside(best, entries, limits), tuple(notes))
 

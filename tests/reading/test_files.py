@@ -209,3 +209,8 @@ def test_any_bytes_are_read_or_refused_and_nothing_else(folder, zipped, data):
         submission = read(folder({"hw.ipynb": content}))
         assert pickle.loads(pickle.dumps(submission)).code == submission.code
         assert all(cell.text == cell.text.encode().decode() for cell in submission.cells)
+
+
+def test_an_empty_zip_is_unreadable_not_missing(folder, zipped):
+    with pytest.raises(Unreadable, match=r"only hw\.zip"):
+        read(folder({"hw.zip": zipped({"mlkit/a.py": ""})}))
