@@ -1,0 +1,183 @@
+"""Reads any sheet with a row for each student: a roster, a Canvas export or a Moodle worksheet."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from autograder.course.times import parse_time
+from autograder.errors import UserError
+from autograder.lms.people import split_name
+from autograder.lms.sheets import Row, Sheet, fold, read_sheet
+
+# Moodle titles its columns in the teacher's language: English, German, French or Spanish here.
+TITLES = {
+    "participant": ("Identifier", "Identifiant", "Identificador", "ID"),
+    "login": ("SIS Login ID", "Login", "Login ID", "Username", "User", "NetID", "Anmeldename"),
+    "sis": (
+        *("SIS User ID", "SIS ID", "Student ID", "Student number", "Student no", "ID number"),
+        *("ID-Nummer", "Matrikelnummer", "Numéro d'identification", "Número de ID"),
+    ),
+    "canvas": ("Canvas ID", "Canvas user ID", "LMS user ID", "LMS ID"),
+    "email": (
+        *("Email", "Email address", "Mail", "E-Mail-Adresse", "Adresse de courriel"),
+        *("Dirección de correo",),
+    ),
+    "name": (
+        *("Full name", "Name", "Student name", "Vollständiger Name", "Nom complet"),
+        *("Nombre completo", "Student"),
+    ),
+    "first": ("First name", "Given name", "Forename", "First", "Vorname", "Prénom"),
+    "last": ("Last name", "Surname", "Family name", "Last", "Nachname", "Nom de famille", "Nom"),
+    "team": ("Group", "Gruppe", "Groupe", "Grupo"),
+    "status": ("Status", "Statut", "Estado"),
+    "grade": ("Grade", "Bewertung", "Note", "Calificación"),
+    "maximum": ("Maximum grade", "Bestwertung", "Note maximale", "Calificación máxima"),
+    "scale": ("Scale", "Skala", "Barème", "Escala"),
+    "changeable": (
+        *("Grade can be changed", "Bewertung kann geändert werden"),
+        *("La note peut être modifiée", "La calificación puede ser cambiada"),
+    ),
+    "submitted": (
+        *("Last modified (submission)", "Zuletzt geändert (Abgabe)"),
+        *("Dernière modification (travail remis)", "Última modificación (entrega)"),
+        *("Submitted at", "Submission time"),
+    ),
+}
+_MONTHS = (
+    "Jan januar janvier enero|Feb februar fevrier febrero|Mar marz mars marzo|Apr avril abril|"
+    "May mai mayo|Jun juni juin junio|Jul juli juillet julio|Aug aout agosto|"
+    "Sep septembre septiembre|Oct oktober octobre octubre|Nov novembre noviembre|"
+    "Dec dezember decembre diciembre"
+)
+_IN_ENGLISH = {name: m.split()[0] for m in _MONTHS.split("|") for name in m.split()[1:]} | {
+    "de": "",
+    "uhr": "",
+}
+_NO_VALUE = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "none", "null"}
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One student's row."""
+
+    row: Row
+    ids: dict[str, str]  # by kind
+    participant: str  # Moodle's id, which holds for one assignment only
+    first: str
+    last: str
+    team: str
+    submitted: str
+    late: bool | None
+    is_test_student: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
+
+    def __str__(self) -> str:
+        ids = ", ".join(dict.fromkeys(filter(None, [self.participant, *self.ids.values()])))
+        return f"row {self.row.number}: " + " ".join(filter(None, [self.name, ids and f"({ids})"]))
+
+
+@dataclass(frozen=True)
+class ClassList:
+    sheet: Sheet
+    service: Literal["canvas", "moodle", ""]  # "moodle" is one assignment's grading worksheet
+    students: list[Listed]
+    points_possible: Row | None
+
+    def column(self, what: str) -> int | None:
+        return self.sheet.column(*TITLES[what])
+
+
+def read_class_list(path: Path) -> ClassList:
+    titles = [title for spellings in TITLES.values() for title in spellings]
+    sheet = read_sheet(path, titles, "a sheet with a column such as ID, Login or Email")
+    service = _service(sheet)
+    wanted = ["login", "sis", "canvas", "email", "name", "first", "last", "submitted"]
+    wanted += ["participant", "team", "status"] if service == "moodle" else []
+    at = {what: sheet.column(*TITLES[what]) for what in wanted}
+    if service == "canvas":
+        at["canvas"] = sheet.column("ID")
+    elif not service and at["login"] is None:  # as in nbgrader's own lists, and in our export
+        at["login"] = sheet.column("ID")
+        if at["login"] is None and at["name"] != sheet.column("Student"):
+            at["login"] = sheet.column("Student")
+    if all(at.get(what) is None for what in ("participant", "login", "sis", "canvas", "email")):
+        raise UserError(
+            f"{path} has no column that identifies students. "
+            "Title one ID, Login, Student ID or Email."
+        )
+    students, points_possible = [], None
+    for row in sheet.rows:
+        if "pointspossible" in map(fold, row.cells):
+            points_possible = row
+            continue
+        listed = _listed(row, {what: row[column] for what, column in at.items()}, service)
+        # Canvas's row of posting policies names nobody, and a row of totals has no id.
+        if listed.ids or listed.participant or fold(listed.name) not in ("", "total", "average"):
+            students.append(listed)
+    return ClassList(sheet, service, students, points_possible)
+
+
+def submission_time(listed: Listed, zone: ZoneInfo) -> datetime | None:
+    """None where the sheet gives none. Raises UserError where it gives one that is unclear."""
+    if listed.submitted.casefold() in _NO_VALUE:
+        return None
+    if not re.search(r"\d:\d\d", listed.submitted):
+        raise UserError(f"{listed.submitted!r} has no time of day. Write it like 2027-03-14 23:59.")
+    text = re.sub(r"^[^\W\d]+,? (?=\d+\.? [^\W\d])", "", listed.submitted)  # the weekday
+    text = re.sub(r"[^\W\d]+", lambda word: _IN_ENGLISH.get(fold(word[0]), word[0]), text)
+    return parse_time(" ".join(text.split()), zone)
+
+
+def _service(sheet: Sheet) -> Literal["canvas", "moodle", ""]:
+    titles = set(map(fold, sheet.header.cells))
+
+    def has(*wanted: str) -> bool:
+        return not titles.isdisjoint(map(fold, wanted))
+
+    if has("ID") and has("Student", "LastName") and has("SIS User ID", "SIS Login ID"):
+        return "canvas"
+    if has("ID") and has("Student") and has("Section"):
+        return "canvas"
+    if has("Identifier") or (
+        has(*TITLES["participant"]) and has(*TITLES["maximum"], *TITLES["scale"])
+    ):
+        return "moodle"
+    return ""
+
+
+def _listed(row: Row, cell: dict[str, str], service: str) -> Listed:
+    ids = {kind: _id(cell[kind]) for kind in ("canvas", "login", "sis", "email")}
+    ids["canvas"] = ids["canvas"].lstrip("0")
+    participant = re.search(r"[0-9]+(?=\W*$)", cell.get("participant", ""))
+    first, last = cell["first"], cell["last"]
+    if not (first and last) and cell["name"]:
+        first, last = (first, cell["name"]) if first else split_name(cell["name"])
+    status = cell.get("status", "").casefold()
+    return Listed(
+        row,
+        {kind: value for kind, value in ids.items() if value},
+        participant[0] if participant else "",
+        first,
+        last,
+        cell.get("team", ""),
+        cell["submitted"],
+        bool(re.search(r"\blate\b", status)) if "submitted" in status else None,
+        # Canvas gives the account behind its Student View a long random login and no SIS id.
+        service == "canvas" and fold(first + last) == "teststudent" and not ids["sis"],
+    )
+
+
+def _id(cell: str) -> str:
+    """Undoes what a spreadsheet adds to an id. One that it has rounded, as 1.2E+11, is lost."""
+    text = re.sub(r"""^'|^="(.*)"$""", r"\1", cell)
+    if text.casefold() in _NO_VALUE or re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
+        return ""
+    if found := re.fullmatch(r"([0-9]+|[0-9]{1,3}(?:[,.\s][0-9]{3})+)(?:[.,]00?)?", text):
+        return re.sub(r"\D", "", found[1])
+    return text

@@ -1,0 +1,107 @@
+"""How Canvas and Moodle name the files of a bulk download, and those that they take back."""
+
+import itertools
+import math
+import posixpath
+import re
+import statistics
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Scheme = Literal["canvas", "anonymous", "moodle"]  # the second is Canvas's too
+
+_MOODLE = re.compile(
+    r"(?:^|/)(?P<name>[^/]*?)_(?P<number>[0-9]+)_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)",
+    re.DOTALL,
+)
+_ID = "[1-9][0-9]{0,18}"
+# A text entry or a link is no attachment, and has no id of its own.
+_REST = rf"_(?:(?P<attachment>{_ID})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+_CANVAS = re.compile(rf"(?P<late>_late)?_(?P<number>{_ID}){_REST}", re.I | re.DOTALL)
+_ANONYMOUS = re.compile(rf"(?P<late>late_)?anon_(?P<number>[a-z0-9]{{5}}){_REST}", re.I | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Label:
+    """What its name says about a file in a download."""
+
+    scheme: Scheme
+    number: str  # Canvas's user id or anonymous id, or Moodle's participant id
+    name: str  # from Canvas, the last and first names run together
+    file: str  # as the student named it
+    attachment: int = 0  # Canvas's file id, which grows with every upload
+    late: bool | None = None  # Moodle's names do not say
+
+
+def labels(paths: Sequence[str], canvas_ids: Collection[str] = ()) -> list[Label | None]:
+    """One for each path of a download; None where the path names nobody."""
+    moodle = [_moodle(path) for path in paths]
+    if any(moodle):
+        return moodle
+    wrapper = posixpath.commonprefix([path[: path.rfind("/") + 1] for path in paths])
+    readings = [_canvas(path[wrapper.rfind("/") + 1 :]) for path in paths]
+    clear = [found[0] for found in readings if len(found) == 1 and found[0].scheme == "canvas"]
+    sizes = [_sizes(label) for label in clear if label.attachment]
+    usual = [statistics.median(column) for column in zip(*sizes, strict=True)]
+    known = {*canvas_ids, *(label.number for label in clear)}
+
+    def oddness(label: Label) -> tuple[bool, int]:
+        """In `team_2_41_905_x` and in `ada_41_905_2_x`, the ids are those most like the others."""
+        apart = sum(abs(a - b) for a, b in zip(_sizes(label), usual, strict=False))
+        return label.number not in known, round(apart)
+
+    return [min(f, key=oddness) if len(f) > 1 else next(iter(f), None) for f in readings]
+
+
+def without_resubmission_suffix(file: str) -> str:
+    """Canvas renames a second `losses.ipynb` to `losses-1.ipynb`, and a third `losses-2.ipynb`."""
+    return re.sub(r"(?<=[^/])(-[0-9]{1,2})+(?=\.\w+$)", "", file)
+
+
+def upload_name(label: Label) -> str | None:
+    """The path by which the service knows whose feedback a file is. None if it has no way."""
+    # Both services split the name at underscores and count or search the parts.
+    name = " ".join(re.sub(r"[^\w .'-]|_", " ", label.name).strip(" .").split())
+    if label.scheme == "moodle":
+        return f"{name or 'Participant'}_{label.number}_assignsubmission_file_/{label.file}"
+    if not label.attachment:
+        return None
+    parts = ["anon" if label.scheme == "anonymous" else name.replace(" ", "")]
+    if not parts[0] or parts[0].isdigit():
+        parts[0] = f"student{parts[0]}"
+    if label.late:
+        parts.insert(0 if label.scheme == "anonymous" else 1, "LATE")
+    return "_".join([*parts, label.number, str(label.attachment), label.file])
+
+
+def _moodle(path: str) -> Label | None:
+    found = _MOODLE.search(path)
+    return Label("moodle", found["number"], found["name"], found["file"]) if found else None
+
+
+def _canvas(path: str) -> list[Label]:
+    """Every way to read the name: digits in a student's or a file's name can pass for ids."""
+    starts = [0, *(slash.end() for slash in re.finditer("/", path))]
+    for start, end in itertools.pairwise([*starts, len(path)]):
+        if found := _ANONYMOUS.fullmatch(path, start):
+            return [_label("anonymous", "", found)]
+        readings: dict[int, Label] = {}
+        for at in range(start, end):
+            if path[at] == "_" and (found := _CANVAS.fullmatch(path, at)):
+                readings.setdefault(found.start("number"), _label("canvas", path[start:at], found))
+        if readings:
+            first = min(readings)
+            # Further along lies the student's own file name, which may say anything.
+            run = re.compile("[0-9_]*").match(path, first)
+            return [label for at, label in readings.items() if run and at < run.end()]
+    return []
+
+
+def _label(scheme: Scheme, name: str, found: re.Match[str]) -> Label:
+    file, attachment = found["file"] or found["entry"], int(found["attachment"] or 0)
+    return Label(scheme, found["number"], name, file, attachment, bool(found["late"]))
+
+
+def _sizes(label: Label) -> tuple[float, float]:
+    return math.log2(int(label.number)), math.log2(label.attachment or 1)
