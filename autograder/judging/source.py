@@ -12,6 +12,7 @@ from autograder.errors import UserError
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the sources inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent / "solutions"
+LOOSE_SEED = 0x6C6F6F7365  # for files graded outside a course, which has a secret seed of its own
 
 
 @dataclass(frozen=True)

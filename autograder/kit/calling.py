@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from .plain import is_tensor, plain
+from .plain import as_arrays, is_tensor, plain
 from .wire import Made
 
 Args = tuple[Any, ...]
@@ -74,7 +74,7 @@ class LocalRunner:
 
     def experiment(self, name: str, data: Mapping[str, Any]) -> Outcome:
         for exercise in self._exercises:
-            self._given[exercise] = self.namespace.get(exercise) or _unwritten(exercise)
+            self._given[exercise] = _tidied(exercise, self.namespace.get(exercise))
         function = self._given[name]
         return self.apply(
             lambda *values: function(**dict(zip(data, values, strict=True))), tuple(data.values())
@@ -164,13 +164,18 @@ def seeded(seed: int) -> Iterator[None]:
             torch.set_rng_state(torch_state)
 
 
-def _unwritten(exercise: str) -> Callable[..., Any]:
-    def stub(*args: Any, **kwargs: Any) -> Any:
-        error = NotImplementedError(exercise)
-        vars(error)["exercise"] = exercise
-        raise error
+def _tidied(exercise: str, function: Any) -> Callable[..., Any]:
+    """Lets an experiment treat any right result as arrays, and keeps its data unaltered."""
 
-    return stub
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not callable(function):
+            error = NotImplementedError(exercise)
+            vars(error)["exercise"] = exercise
+            raise error
+        copies = (arg.copy() if type(arg) is np.ndarray else arg for arg in args)
+        return as_arrays(plain(function(*copies, **kwargs), otherwise=lambda value: value))
+
+    return call
 
 
 def _snapshot(value: Any) -> Any:

@@ -69,6 +69,19 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
         return Opaque("something endless, enormous or very deeply nested")
 
 
+def as_arrays(value: Any) -> Any:
+    """Plain data in which each list of numbers, or of equally long such lists, is an array."""
+    if type(value) is np.ndarray:
+        return value if value.ndim else value.item()
+    if type(value) not in (list, tuple):
+        return value
+    items = [as_arrays(item) for item in value]
+    if all(isinstance(item, int | float) for item in items):
+        return np.array(items)
+    are_rows = all(type(item) is np.ndarray and item.shape == items[0].shape for item in items)
+    return np.array(items) if are_rows else type(value)(items)
+
+
 def is_tensor(value: object) -> bool:
     """Never imports torch: without it there can be no tensor."""
     return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))

@@ -1,0 +1,193 @@
+"""Grades submissions: holds the references and the scores, and never runs student code."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UserError
+from autograder.judging.assignment import load_assignment
+from autograder.judging.cases import Cases
+from autograder.judging.keys import LiveKey
+from autograder.judging.results import Result
+from autograder.judging.source import BUNDLED, LOOSE_SEED, Source
+from autograder.kit.calling import error_text
+from autograder.kit.checking.drawing import derive
+from autograder.kit.checking.examining import Examination
+from autograder.kit.checking.experimenting import run_experiment
+from autograder.kit.checking.key import Case
+from autograder.kit.checking.rules import Exercise, Experiment
+from autograder.kit.limits import Limits
+from autograder.kit.plain import as_arrays
+from autograder.kit.verdict import Verdict
+from autograder.reading.files import read_submission
+from autograder.reading.submission import Missing, Submission, Unreadable
+from autograder.sandbox.host import Sandbox
+from autograder.sandbox.session import Session
+
+
+class Judge:
+    """Further keyword arguments go to the `Sandbox`."""
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        seed: int = LOOSE_SEED,
+        confined: bool = True,
+        hidden: Sequence[Path] = (),
+        cache: Path | None = None,
+        limits: Limits | None = None,
+        **options: Any,
+    ) -> None:
+        self.assignment = load_assignment(source)
+        self.limits = limits or self.assignment.limits
+        self._cache = cache
+        self.use_seed(seed)
+        lesson = self.assignment.lesson
+        self._sandbox = Sandbox(
+            given=lesson.given,
+            functions=lesson.functions,
+            packages=lesson.packages,
+            limits=self.limits,
+            confined=confined,
+            hidden=[source.folder, BUNDLED, *hidden, *([cache] if cache else [])],
+            **options,
+        )
+
+    def __enter__(self) -> "Judge":
+        self._sandbox.__enter__()
+        return self
+
+    def __exit__(self, *raised: Any) -> None:
+        self._sandbox.__exit__(*raised)
+
+    def use_seed(self, seed: int) -> None:
+        self._seed = seed
+        self.cases = Cases(self.assignment, seed, self._cache)
+
+    def grade_path(self, student: str, path: Path) -> tuple[Result, Submission | None]:
+        """Whatever goes wrong with one submission becomes its status. A faulty source raises."""
+        assignment = self.assignment
+        found = read(student, path, assignment.name, assignment.lesson.functions, self.limits)
+        if isinstance(found, Result):
+            return replace(found, max_score=assignment.max_score), None
+        return self.grade_safely(student, found), found
+
+    def grade_safely(self, student: str, submission: Submission) -> Result:
+        self.cases.prepare(self.assignment.exercises)
+        try:
+            return self.grade(student, submission)
+        except UserError:
+            raise
+        except Exception as error:
+            return replace(own_fault(student, error), max_score=self.assignment.max_score)
+
+    def grade(
+        self,
+        student: str,
+        submission: Submission,
+        *,
+        only: Collection[str] | None = None,
+        explain: bool = True,
+        shrink: bool = True,
+    ) -> Result:
+        verdicts: dict[str, Verdict] = {}
+        exercises = {
+            n: e for n, e in self.assignment.exercises.items() if only is None or n in only
+        }
+        with self._sandbox.open(submission) as session:
+            for name, exercise in exercises.items():
+                if isinstance(exercise, Exercise):
+                    verdicts[name] = self._function(
+                        session, name, exercise, verdicts, explain, shrink
+                    )
+            hung = [name for name, verdict in verdicts.items() if _always_hangs(verdict)]
+            for name, exercise in exercises.items():
+                if isinstance(exercise, Experiment):
+                    case = self.cases[name]
+                    assert isinstance(case, Case)
+                    session.begin(derive(self._seed, name) % 2**32, blocked=hung)
+                    verdicts[name] = run_experiment(session, name, exercise, case)
+            notes, cpu_seconds = tuple(map(_encodable, session.notes)), session.cpu_seconds
+        return Result(
+            student,
+            "graded",
+            sum(exercise.points for exercise in exercises.values()),
+            {name: _storable(verdicts[name]) for name in exercises},
+            file=_encodable(submission.file),
+            notes=notes,
+            staff_notes=tuple(map(_encodable, submission.notes)),
+            cpu_seconds=cpu_seconds,
+        )
+
+    def _function(
+        self,
+        session: Session,
+        name: str,
+        exercise: Exercise,
+        earlier: dict[str, Verdict],
+        explain: bool,
+        shrink: bool,
+    ) -> Verdict:
+        """Charged once: the reference stands in for the earlier functions that failed.
+
+        That attempt comes first, because it is the only one needed unless a stand-in is called and
+        the function still fails. Then the student's own code gets its turn, and the better counts.
+        """
+        key, seed = self.cases[name], derive(self._seed, name) % 2**32
+        assert isinstance(key, LiveKey)
+        failed = [other for other, verdict in earlier.items() if verdict.status != "passed"]
+        session.begin(seed, {other: self._stand_in(other) for other in failed})
+        examination = Examination(session, name, exercise, key)
+        used = [other for other in failed if other in session.stood_in]
+        verdict = examination.verdict(explain, shrink)
+        if not used:
+            return verdict
+        if verdict.status != "passed" and not any(_always_hangs(earlier[f]) for f in used):
+            session.begin(seed)
+            alone = Examination(session, name, exercise, key)
+            if alone.score > verdict.score:
+                return alone.verdict(explain, shrink)
+        names = " and ".join(f"`{other}`" for other in used)
+        why = f"Graded with a correct {names} in place of yours, so that no fault costs you twice."
+        return replace(verdict, hint=f"{verdict.hint} {why}".strip())
+
+    def _stand_in(self, name: str) -> Callable[..., Any]:
+        reference = getattr(self.assignment.reference, name)
+        return lambda *args, **kwargs: reference(
+            *map(as_arrays, args), **{key: as_arrays(value) for key, value in kwargs.items()}
+        )
+
+
+def read(
+    student: str, path: Path, name: str, functions: Sequence[str], limits: Limits
+) -> Submission | Result:
+    try:
+        return read_submission(path, name, functions, limits)
+    except Unreadable as error:
+        return Result(student, "unreadable", 0, message=_encodable(str(error)))
+    except Missing as error:
+        return Result(student, "missing", 0, message=_encodable(str(error)))
+    except Exception as error:
+        return own_fault(student, error)
+
+
+def own_fault(student: str, error: BaseException) -> Result:
+    text = (
+        f"The grader failed ({error_text(error)}). This is no mark against the work: grade again."
+    )
+    return Result(student, "error", 0, message=_encodable(text))
+
+
+def _always_hangs(verdict: Verdict) -> bool:
+    return verdict.status == "timeout" and not verdict.score
+
+
+def _storable(verdict: Verdict) -> Verdict:
+    return replace(verdict, hint=_encodable(verdict.hint), example=_encodable(verdict.example))
+
+
+def _encodable(text: str) -> str:
+    """Student code can make text with lone surrogates, which no file or database accepts."""
+    return text.encode(errors="replace").decode()

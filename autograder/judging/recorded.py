@@ -1,0 +1,61 @@
+"""Runs the reference and the mistakes on cases from a public seed, and packs their results."""
+
+import io
+import zipfile
+
+from autograder.judging.assignment import Assignment
+from autograder.judging.cases import Cases
+from autograder.judging.keys import LiveKey
+from autograder.kit.calling import LocalRunner, reseed
+from autograder.kit.checking import drawing
+from autograder.kit.checking.examining import Examination
+from autograder.kit.checking.rules import Exercise, Matches
+from autograder.kit.quiet import quietly
+from autograder.kit.wire import encode
+
+PUBLIC_SEED = 2
+SMALL_CASES = 12
+
+
+def recorded_results(assignment: Assignment) -> bytes:
+
+    cases, buffer = Cases(assignment, PUBLIC_SEED), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in assignment.exercises:
+            key = cases[name]
+            data = _whole(assignment, name, key) if isinstance(key, LiveKey) else encode(key)
+            entry = zipfile.ZipInfo(f"{name}.json")
+            entry.create_system = 3
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:
+    """The key with every mistake's results, and the smallest input that shows each mistake."""
+
+    exercise = assignment.exercises[name]
+    assert isinstance(exercise, Exercise)
+    rules = exercise.rules
+    small = [
+        drawing.draw(rule, PUBLIC_SEED, min(SMALL_CASES, rule.shrink // 4), True) for rule in rules
+    ]
+    given = compile(assignment.lesson.given, "<lesson>", "exec")
+    for number, mistake in enumerate(m for m in assignment.mistakes if m.exercise == name):
+        key.mistakes.append(
+            [
+                [key.mistake_outcome(number, index, case) for case in range(len(key.cases[index]))]
+                if isinstance(rule, Matches)
+                else []
+                for index, rule in enumerate(rules)
+            ]
+        )
+        reseed(0)
+        with quietly():
+            runner = LocalRunner({name: mistake.function}, given, ())
+            examination = Examination(runner, name, exercise, key)
+            if examination.finding:
+                small[examination.rule].append(examination.smallest(examination.finding).case.args)
+    for index, found in enumerate(small):
+        unique = {encode(args): args for args in found}.values()
+        key.small.append([case for args in unique if (case := key.case(index, args))])
+    return key.to_bytes()

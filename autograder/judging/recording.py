@@ -1,0 +1,65 @@
+"""The files that let a release check answers without holding any."""
+
+import json
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from autograder.judging.lesson import read_lesson
+from autograder.judging.source import Source
+
+KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
+FILES = ("__init__.py", "checks.py", "manifest.json", "recorded.zip")
+
+
+def record(source: Source) -> dict[str, bytes]:
+    """The files of `mlkit/assignment/`."""
+    from autograder.judging.assignment import load_assignment
+    from autograder.judging.recorded import recorded_results
+
+    assignment = load_assignment(source)
+    manifest = {
+        "name": source.name,
+        "fingerprint": source.fingerprint(),
+        "packages": _packages(source),
+        "exercises": list(assignment.exercises),
+        "points": {name: exercise.points for name, exercise in assignment.exercises.items()},
+        "functions": assignment.lesson.functions,
+        "given": assignment.lesson.given,
+    }
+    with assignment.blaming_source():
+        recorded = recorded_results(assignment)
+    contents = (
+        b'"""The rules of this assignment, and the results recorded for them."""\n',
+        source.checks.read_bytes(),
+        json.dumps(manifest, indent=1).encode() + b"\n",
+        recorded,
+    )
+    return dict(zip(FILES, contents, strict=True))
+
+
+def is_fresh(source: Source, folder: Path) -> bool:
+    try:
+        recorded_from = json.loads((folder / "manifest.json").read_bytes())["fingerprint"]
+        with zipfile.ZipFile(folder / "recorded.zip") as archive:
+            is_whole = archive.testzip() is None
+        is_same = (folder / "checks.py").read_bytes() == source.checks.read_bytes()
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile):
+        return False
+    return is_whole and is_same and recorded_from == source.fingerprint()
+
+
+def requirements(source: Source) -> list[str]:
+    return list(_packages(source).values())
+
+
+def _packages(source: Source) -> dict[str, str]:
+    """What to import, and what to install for it: with our own bounds where we have some."""
+    from packaging.requirements import Requirement
+
+    ours = {Requirement(line).name: line for line in metadata.requires("ml-autograder") or ()}
+    names = dict.fromkeys((*KIT_PACKAGES, *read_lesson(source).packages))
+    return {
+        name: ours.get(name) or metadata.packages_distributions().get(name, [name])[0]
+        for name in names
+    }
