@@ -32,8 +32,9 @@ from autograder.sandbox.relay import Relay
 from autograder.sandbox.replacing import Replacements
 
 _OUT_OF_MEMORY = ("MemoryError", "can't allocate memory", "Cannot allocate memory", "bad_alloc")
+_HEADROOM_MB = 64
 # Bound now, since student code may well replace them.
-_exit, _getpid = os._exit, os.getpid
+_exit, _getpid, _now, _reserve = os._exit, os.getpid, time.monotonic, np.empty
 
 
 class _Abandoned(BaseException):
@@ -73,14 +74,16 @@ class Server:
         self._reasons: dict[str, str] = {}
         self._announced: set[str] = set()
         self._settled: Outcome | None = None
-        self._in_statement = False
+        self._started: float | None = None  # when the running top-level statement did
         self._output = 0
         for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
             os.environ[name] = self._folder
         tempfile.tempdir = self._folder
         sys.argv[:] = ["submission.py"]
         sys.dont_write_bytecode = True
-        sys.path.append(self._folder)  # last, so that no file of theirs hides a library
+        # As in a notebook: after the standard library and before installed packages.
+        installed = (place for place, entry in enumerate(sys.path) if entry.endswith("-packages"))
+        sys.path.insert(next(installed, len(sys.path)), self._folder)
         # A generator made without a seed draws its seed here, so it repeats from run to run.
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
         warnings.simplefilter("ignore")
@@ -90,8 +93,8 @@ class Server:
         self._judge.send("ready")
         while True:
             match self._judge.receive():
-                case ["load", cells, skipped]:
-                    self._load(cells, skipped, given, functions)
+                case ["load", cells, skipped, stepwise]:
+                    self._load(cells, skipped, stepwise, given, functions)
                 case ["begin", seed, stand_ins, blocked]:
                     self._reset(seed)
                     self._announced.clear()
@@ -110,28 +113,35 @@ class Server:
             self._judge.send("done")
 
     def _load(
-        self, cells: list[str], skipped: dict[int, str], given: Namespace, functions: list[str]
+        self,
+        cells: list[str],
+        skipped: dict[int, str],
+        stepwise: bool,
+        given: Namespace,
+        functions: list[str],
     ) -> None:
+        headroom = min(self._limits.memory_mb // 8, _HEADROOM_MB) * MEGABYTE
+
         @contextlib.contextmanager
         def guard(number: int) -> Iterator[None]:
             if number in skipped:
                 raise loading.Stopped(skipped[number])
-            self._output, self._settled = 0, None
+            self._output = 0
             if sys.platform != "win32":
                 signal.signal(signal.SIGUSR1, self._interrupt)
             self._judge.send("statement", number)
+            if stepwise:
+                self._judge.receive()
             try:
-                self._in_statement = True
+                self._started = _now()
                 yield
-            except MemoryError as error:
-                traceback.clear_frames(error.__traceback__)
-                self._in_statement = False
-                # Whatever it hoarded is still held, so the judge starts again without it.
-                self._judge.send("exhausted")
-                _exit(1)
             finally:
-                self._in_statement = False
+                self._started = None
                 self._leave_if_forked()
+                try:
+                    _reserve(headroom, "u1")
+                except MemoryError:  # it holds too much, so the judge starts again without it
+                    _exit(sentences.OUT_OF_MEMORY)
 
         self._reset(0)
         loaded = loading.load(cells, guard, functions, given)
@@ -140,7 +150,8 @@ class Server:
 
     def _interrupt(self, number: int, at: FrameType | None) -> None:
         """The judge asks before it kills, which saves loading everything again."""
-        if not self._in_statement:
+        # A statement that has only just begun is not the one that was meant.
+        if self._started is None or _now() - self._started < 0.02:
             return
         for caller, _ in traceback.walk_stack(at):
             file = caller.f_globals.get("__file__")
@@ -194,7 +205,7 @@ class Server:
             self._output = 0
             why = sentences.output(self._limits)
             self._settled = Outcome("died", error=why)
-            raise loading.Stopped(why) if self._in_statement else _Abandoned
+            raise _Abandoned if self._started is None else loading.Stopped(why)
 
     def _stand_in(self, name: str) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:

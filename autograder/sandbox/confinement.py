@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
-from autograder.sandbox import grants, seccomp
+from autograder.sandbox import grants, identity, seccomp
 from autograder.sandbox.syscalls import KNOWN_MACHINE, NUMBERS
 
 if TYPE_CHECKING:
@@ -84,22 +84,20 @@ class Confinement:
         rules.allow_path(scratch, read | write | make | remove)
         self._rules[scratch] = rules
 
-    def enter(self, scratch: str) -> None:
+    def enter(self, scratch: str, keep: list[int]) -> None:
+        """Closes every descriptor but those in `keep`."""
         parent = os.getppid()
         if self._user is not None:
-            import resource
-
-            os.setgroups([])
-            os.setgid(self._user)
-            os.setuid(self._user)
-            if not self._seccomp:  # then nothing else stands in the way of a fork bomb
-                resource.setrlimit(resource.RLIMIT_NPROC, (64, 64))
+            # Without seccomp, only a count of processes stands in the way of a fork bomb.
+            keep = keep + identity.become(self._user, processes=None if self._seccomp else 64)
         die_with(parent)  # after the change of user, which would cancel it
         if self._landlock:
             self._rules[scratch].restrict()
             _drop_capabilities()
         for rules in self._rules.values():
             rules.close()
+        if sys.platform != "win32":
+            close_descriptors(keep)
         if self._seccomp:
             seccomp.install()
 

@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -18,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from autograder.kit.limits import Limits
-from autograder.sandbox import confinement
+from autograder.sandbox import confinement, meter
 from autograder.sandbox.channel import MEGABYTE, Channel
 from autograder.sandbox.relay import Relay
 
@@ -32,11 +33,14 @@ class Deputy:
         self._line = line
         self._limits = limits
         self._fork = fork
+        self._cpu_before = 0.0
         self._thread: threading.Thread | None = None
         self._relay = Relay(Channel(line, limits.reply_mb * MEGABYTE), {})
 
     def start(self, stand_ins: StandIns) -> None:
         if not self._fork:
+            if not self._relay.functions:
+                self._cpu_before = time.process_time()
             self._relay.functions = {name: _modest(call) for name, call in stand_ins.items()}
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -54,6 +58,14 @@ class Deputy:
                     self._serve()
                 finally:
                     os._exit(0)
+
+    def read(self) -> meter.Reading:
+        """Its CPU time starts from zero again after each `stop`."""
+        if self.pid:
+            return meter.read(self.pid)
+        if self._relay.functions:  # a thread: the rest of the judge only waits meanwhile
+            return meter.Reading(cpu=time.process_time() - self._cpu_before)
+        return meter.Reading()
 
     def stop(self) -> None:
         self._relay.functions = {}

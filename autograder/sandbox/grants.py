@@ -15,7 +15,11 @@ _SYSTEM_DATA = (
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/etc/mime.types",
+    "/proc/cpuinfo",
     "/sys/devices/system/cpu",
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
     "/usr/local/share/fonts",
     "/usr/share/fonts",
     "/usr/share/matplotlib",
@@ -28,7 +32,9 @@ def installation_folders() -> list[str]:
     return [
         entry
         for entry in dict.fromkeys(sys.path)
-        if os.path.isabs(entry) and any(Path(entry).glob("*.dist-info"))
+        if os.path.isabs(entry)
+        and os.path.isdir(entry)
+        and (entry.endswith("-packages") or any(Path(entry).glob("*.dist-info")))
     ]
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import math
 import os
 import sys
 import tempfile
@@ -23,7 +24,8 @@ class Sandbox:
 
     `given` is the lesson's code without its answers, `functions` names those answers, and
     `packages` is what the lesson imports. With `user`, which needs root, children run as that user
-    id, and are confined as far as the kernel allows even if `confined` is false.
+    id, and are confined as far as the kernel allows even if `confined` is false. Past `deadline`,
+    a reading of `time.monotonic`, every call times out.
     """
 
     def __init__(
@@ -36,10 +38,11 @@ class Sandbox:
         confined: bool,
         hidden: Sequence[Path],
         user: int | None = None,
+        deadline: float = math.inf,
     ) -> None:
         if confined:
             confinement.require_confinement()
-        self._limits, self._user = limits, user
+        self._limits, self._user, self._deadline = limits, user, deadline
         self._settings = {
             "given": given,
             "functions": list(functions),
@@ -83,7 +86,7 @@ class Sandbox:
             except OSError as error:
                 raise SandboxError(f"The sandbox could not start: {error.strerror}.") from error
 
-        session = Session(spawn, submission.code, self._limits)
+        session = Session(spawn, submission.code, self._limits, self._deadline)
         try:
             session.start()
             yield session

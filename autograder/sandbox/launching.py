@@ -132,7 +132,9 @@ class Spawner:
             self.reap(pid)
 
 
-def _python(entry: str, root: Path, args: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+def _python(
+    entry: str, root: Path, args: list[str], pass_fds: list[int], stdin: int = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
     environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     environment |= {f"{pool}_THREADS": "1" for pool in _THREAD_POOLS}
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(root))
@@ -154,7 +156,8 @@ def _python(entry: str, root: Path, args: list[str], **options: Any) -> "subproc
     places = json.dumps([str(grants.PACKAGE.parent), grants.installation_folders()])
     return subprocess.Popen(
         [program, "-c", _BOOTSTRAP.format(entry), *args, places],
-        **{"stdin": subprocess.DEVNULL} | options,
+        pass_fds=pass_fds,
+        stdin=stdin,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         cwd=root,

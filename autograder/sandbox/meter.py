@@ -1,9 +1,12 @@
 """Measures a process from outside, in a way that the load on the machine does not change."""
 
+import contextlib
 import mmap
 import os
 import sys
 from typing import NamedTuple
+
+_MOST_THREADS_READ = 300
 
 
 class Reading(NamedTuple):
@@ -34,7 +37,8 @@ def _from_proc(pid: int) -> Reading:
     threads, states, queued = int(fields[17]), set(), 0
     tasks = [str(pid)]
     if threads > 1:
-        tasks = os.listdir(f"/proc/{pid}/task")
+        with contextlib.suppress(FileNotFoundError):
+            tasks = os.listdir(f"/proc/{pid}/task")[:_MOST_THREADS_READ]
         for task in tasks:
             states.update(_fields(f"/proc/{pid}/task/{task}/stat")[:1])
     for task in tasks:
@@ -43,7 +47,7 @@ def _from_proc(pid: int) -> Reading:
         cpu=(int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"),
         queued=queued / 1e9,
         asleep=not {fields[0], *states} & {b"R", b"D"},
-        ended=fields[0] == b"Z" and threads <= 1,
+        ended=fields[0] == b"Z",
         memory=int(fields[21]) * mmap.PAGESIZE,
         threads=threads,
     )

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from autograder.kit.calling import LocalRunner
 from autograder.kit.limits import Limits
-from autograder.sandbox import child, confinement, scratch, warming
+from autograder.sandbox import child, confinement, scratch, sentences, warming
 from autograder.sandbox.channel import MEGABYTE, Channel, Closed
 from autograder.sandbox.supply import supply_kit
 
@@ -75,14 +75,14 @@ class Parent:
                 os.chdir(folder)
                 limits = self._limits
                 confinement.limit_resources(limits.memory_mb * MEGABYTE, limits.file_mb * MEGABYTE)
-                self._confinement.enter(folder)
-                if sys.platform != "win32":
-                    confinement.close_descriptors([main.fileno(), line.fileno()])
+                self._confinement.enter(folder, keep=[main.fileno(), line.fileno()])
                 server = child.Server(main, line, self._runner, limits)
             except Exception:
                 Channel(main).send("failed", traceback.format_exc().splitlines()[-1])
             else:
                 server.serve(self._given, self._functions)
+        except MemoryError:
+            os._exit(sentences.OUT_OF_MEMORY)
         finally:
             os._exit(1)
 
@@ -116,9 +116,8 @@ def forking() -> NoReturn:
         with contextlib.suppress(Closed):
             control.send("failed", traceback.format_exc().splitlines()[-1])
     finally:
-        for pid in list(parent.children) if parent else ():
-            assert parent
-            parent.reap(pid)
+        while parent and parent.children:
+            parent.reap(min(parent.children))
         scratch.remove(root)
         os._exit(0)
 

@@ -12,13 +12,13 @@ from collections.abc import Iterable
 
 from autograder.sandbox.syscalls import ARCHITECTURE, HARMLESS, NUMBERS
 
-_LOAD, _AND, _IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
 _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 _REFUSE = _FAIL_WITH | errno.EPERM
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _MODE_FILTER = 22, 38, 2
 
-_CLONE_THREAD = 0x10000
+_THREAD = 0x10000 | 0x400  # CLONE_THREAD, and CLONE_FILES so that the judge sees every open file
 _SHARED, _ANONYMOUS = 0x01, 0x20
 _ACCESS_MODE, _TRUNCATE = 0o3, 0o1000
 _STREAM = 1
@@ -86,10 +86,12 @@ def fixed_rules() -> bytes:
         _rule("openat", 2, modes, mask=_ACCESS_MODE | _TRUNCATE),
         # Shared anonymous memory counts against no limit.
         _rule("mmap", 3, [0, _SHARED, _ANONYMOUS], mask=_SHARED | _ANONYMOUS),
-        _rule("clone", 0, [_CLONE_THREAD], mask=_CLONE_THREAD),
+        _rule("clone", 0, [_THREAD], mask=_THREAD),
         # A filter cannot read these calls' flags. The C library falls back on the two above.
         _when("clone3", missing),
         _when("openat2", missing),
+        # It also falls back from a recent call only when told that there is no such thing.
+        _step(_IF_ABOVE, max(NUMBERS.values()), otherwise=1) + missing,
         _rule("ioctl", 1, _IOCTLS),
         _rule("fcntl", 1, _FCNTLS),
         # asyncio needs a pair. A stream, unlike a datagram socket, can reach only its twin.

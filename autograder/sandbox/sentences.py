@@ -4,13 +4,15 @@ import signal
 
 from autograder.kit.limits import Limits
 
+OUT_OF_MEMORY = 212  # the exit code of a child that has too little left to say so
 STATEMENT_TOO_SLOW = "It ran for too long and was stopped."
 NEVER_LOADED = (
-    "The rest of the file was not run, because too many of its statements ran for too long or "
+    "Your file could not be loaded, because too many of its statements ran for too long or "
     "stopped Python."
 )
 GARBLED = "It interfered with the grader's connection to your code, so no result came back."
 THREADS = "It started far too many threads."
+OUT_OF_TIME = "The time allowed for grading the whole submission ran out before this finished."
 STAND_IN = "It asked an earlier function for far more work than this exercise needs."
 
 
@@ -45,8 +47,10 @@ def scratch(limits: Limits) -> str:
     return f"It wrote more than {limits.scratch_mb} MB of files, or too many of them."
 
 
-def ended(code: int) -> str:
+def ended(code: int, limits: Limits) -> str:
     """`code` is the process's exit code: minus the number of a signal."""
+    if code == OUT_OF_MEMORY:
+        return memory(limits)
     if code == -9:
         return "It stopped Python, or Python was ended for using too much memory."
     if code < 0:

@@ -1,5 +1,6 @@
 """One submission in the sandbox: calls its functions, and replaces its process when that fails."""
 
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, get_args, get_type_hints
@@ -20,10 +21,13 @@ _BATCH_REPLIES = 4  # times `reply_mb`, for all the cases of one `call`
 class Session:
     """A `Runner`. `spawn` gives a new child in a fresh scratch folder."""
 
-    def __init__(self, spawn: Callable[[], Watched], cells: Sequence[str], limits: Limits) -> None:
+    def __init__(
+        self, spawn: Callable[[], Watched], cells: Sequence[str], limits: Limits, deadline: float
+    ) -> None:
         self.stood_in: set[str] = set()
         self._spawn = spawn
         self._limits = limits
+        self._deadline = deadline
         self._startup = Startup(cells, limits)
         self._child: Watched | None = None
         self._hopeless: Breach | None = None
@@ -31,6 +35,7 @@ class Session:
         self._exercise = Clock()
         self._stand_ins: StandIns = {}
         self._beginning: tuple[Any, ...] = ("begin", 0, [], [])
+        self._threads = 1  # in this child, once it had loaded
         self._begun = False
         self._called = False  # this child has run a function
         self._inherited = False  # it did so for an earlier exercise
@@ -41,7 +46,7 @@ class Session:
 
     @property
     def cpu_seconds(self) -> float:
-        return self._ended_cpu + (self._child.cpu_so_far() if self._child else 0)
+        return self._ended_cpu + (self._child.read().cpu if self._child else 0)
 
     def start(self) -> None:
         """Loads the submission, unless a child already has."""
@@ -50,6 +55,7 @@ class Session:
             self._begun = self._called = self._inherited = False
             try:
                 if self._startup.load(self._child):
+                    self._threads = self._child.threads
                     return
             except Breach as breach:
                 self._hopeless = Breach(breach.status, sentences.NEVER_LOADED)
@@ -59,8 +65,10 @@ class Session:
         self, seed: int, stand_ins: StandIns = MappingProxyType({}), blocked: Collection[str] = ()
     ) -> None:
         """Starts an exercise: fresh clocks, generators and replacements."""
-        if self._child:
-            self._child.deputy.stop()
+        if self._child and self._child.threads > self._threads:
+            self.close()  # a thread that an earlier function left running would slow this one
+        elif self._child:
+            self._child.dismiss_deputy()
         self.stood_in = set()
         self._exercise = Clock()
         self._stand_ins = dict(stand_ins)
@@ -82,6 +90,8 @@ class Session:
     def _run(self, count: int, *request: Any) -> list[Outcome]:
         if self._exercise.over(self._limits.exercise_seconds):
             return [Outcome("timeout", error=sentences.slow_exercise(self._limits))]
+        if time.monotonic() > self._deadline:
+            return [Outcome("timeout", error=sentences.OUT_OF_TIME)]
         self.start()
         if self._hopeless:
             return [Outcome(self._hopeless.status, error=str(self._hopeless))]
@@ -131,10 +141,12 @@ class Session:
                         raise Garbled
             if not _complete(outcomes, count):
                 raise Garbled
-            child.check_scratch()
+            child.check_holdings()
 
     def _tick(self, child: Watched) -> None:
         limits = self._limits
+        if time.monotonic() > self._deadline:
+            raise Breach("timeout", sentences.OUT_OF_TIME)
         if child.step.over(limits.call_seconds):
             raise Breach("timeout", sentences.slow_call(limits))
         if child.total.over(limits.exercise_seconds):

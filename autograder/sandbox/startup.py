@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from autograder.kit.limits import Limits
 from autograder.sandbox import sentences
 from autograder.sandbox.channel import Garbled
-from autograder.sandbox.watched import Breach, Watched
+from autograder.sandbox.watched import Breach, Hoarding, Watched
 
 GRACE = 0.15  # seconds for a statement to stop when it is asked to
 SHORT = 0.25  # seconds for each statement, once `load_seconds` are spent
+SHORTEST = 0.05  # once they are spent twice over
 IMPORT_SECONDS = 30  # on top, for all imports of libraries together
 MAX_RESTARTS = 200
-_GIVE_UP = 6  # times `load_seconds`
+_MAX_STATEMENTS, _MAX_RETRIES = 10**6, 100
 _MAX_NOTES, _MAX_NOTE = 20, 1000
 
 
@@ -27,6 +28,7 @@ class Startup:
         self._finished: set[int] = set()
         self._spent = 0.0  # by children that did not get to the end
         self._restarts = 0
+        self._stepwise = False  # look after each statement, to find which one hoards
         self._imports = 0.0
         self._current: int | None = None
         self._allowed = 0.0
@@ -38,16 +40,18 @@ class Startup:
         self._allowed = self._limits.statement_seconds
         try:
             with child.talking(lambda: self._tick(child)):
-                child.channel.send("load", self._cells, self._skipped)
+                child.channel.send("load", self._cells, self._skipped, self._stepwise)
                 self._follow(child)
-                child.check_scratch()
         except Breach as breach:
             self._spent += child.total.own
             self._restarts += 1
             if self._current is None or self._restarts > MAX_RESTARTS or self._hopeless(0):
                 self.notes = [sentences.NEVER_LOADED]
                 raise
-            self._skipped[self._current] = str(breach)
+            if isinstance(breach, Hoarding) and not self._stepwise:
+                self._stepwise = True
+            else:
+                self._skipped[self._current] = str(breach)
             return False
         return True
 
@@ -55,21 +59,21 @@ class Startup:
         entered: Counter[int] = Counter()
         while True:
             match child.channel.receive():
-                case ["statement", int(number)] if number not in self._skipped:
+                case ["statement", int(number)]:
                     entered[number] += 1
-                    if entered[number] > 100 or len(entered) > 10**6:
+                    if entered[number] > _MAX_RETRIES or len(entered) > _MAX_STATEMENTS:
                         raise Garbled
+                    if self._stepwise:
+                        child.check_holdings(mapped=True)
+                        child.channel.send("go")
                     self._next(child, number)
                 case ["importing"] if self._asked_at is not None:
                     if self._imports < IMPORT_SECONDS:
                         self._imports += SHORT
                         self._allowed, self._asked_at = child.step.own + SHORT, None
-                case ["exhausted"]:
-                    raise Breach("died", sentences.memory(self._limits))
                 case ["loaded", list(notes)] if all(type(note) is str for note in notes):
-                    last = self._current
-                    self._next(child, None)
-                    self._current = last
+                    child.check_holdings(mapped=self._stepwise)
+                    self._next(child, self._current)
                     if child.channel.receive() != ["done"]:
                         raise Garbled
                     self.notes = [note[:_MAX_NOTE] for note in notes[:_MAX_NOTES]]
@@ -84,9 +88,12 @@ class Startup:
             else:
                 self._skipped[self._current] = sentences.STATEMENT_TOO_SLOW
         spent = self._spent + child.total.own - self._imports
-        has_time = number in self._finished or spent < self._limits.load_seconds
-        full = self._limits.statement_seconds
-        self._allowed = full if has_time else min(full, SHORT)
+        budget, full = self._limits.load_seconds, self._limits.statement_seconds
+        # What has finished once should finish again, so that each child loads alike.
+        if spent < (self._patience() / 2 if number in self._finished else budget):
+            self._allowed = full
+        else:
+            self._allowed = min(full, SHORT if spent < 2 * max(budget, 1) else SHORTEST)
         self._current, self._asked_at = number, None
         child.lap()
 
@@ -101,5 +108,7 @@ class Startup:
             raise Breach("timeout", sentences.STATEMENT_TOO_SLOW)
 
     def _hopeless(self, running: float) -> bool:
-        limit = _GIVE_UP * max(self._limits.load_seconds, self._limits.statement_seconds, 5)
-        return self._spent + running - self._imports > limit
+        return self._spent + running - self._imports > self._patience()
+
+    def _patience(self) -> float:
+        return 6 * max(self._limits.load_seconds, self._limits.statement_seconds, 5)

@@ -7,7 +7,7 @@ import sys
 _HARMLESS = """
     read 0 63, write 1 64, readv 19 65, writev 20 66, pread64 17 67, pwrite64 18 68,
     preadv 295 69, pwritev 296 70, preadv2 327 286, pwritev2 328 287, lseek 8 62, close 3 57,
-    close_range 436 436, dup 32 23, dup2 33 -, dup3 292 24, pipe 22 -, pipe2 293 59,
+    dup 32 23, dup2 33 -, dup3 292 24, pipe 22 -, pipe2 293 59,
     sendfile 40 71, fsync 74 82, fdatasync 75 83, ftruncate 77 46, flock 73 32,
     fadvise64 221 223, stat 4 -, lstat 6 -, fstat 5 80, newfstatat 262 79, statx 332 291,
     statfs 137 43, fstatfs 138 44, access 21 -, faccessat 269 48, faccessat2 439 439,

@@ -31,6 +31,10 @@ class Breach(Exception):
         self.status = status
 
 
+class Hoarding(Breach):
+    """Found by looking now and then, so what is running may not be what caused it."""
+
+
 class Clock:
     """Seconds of running or sleeping. Time in stand-ins is kept apart."""
 
@@ -55,7 +59,8 @@ class Watched:
         self.step = Clock()  # since the last `lap`
         self.total = Clock()
         self.on_tick: Callable[[], None] = lambda: None
-        self.cpu_seconds = 0.0
+        self.cpu_seconds = 0.0  # known once it has ended
+        self.threads = 1  # at the last check
         self._launcher, self._folder, self._limits = launcher, folder, limits
         self._code: int | None = None
         self._room = scratch.size(folder) + limits.scratch_mb * MEGABYTE
@@ -72,15 +77,14 @@ class Watched:
         self._await_ready()
         self.channel = Channel(main, limits.reply_mb * MEGABYTE, self._waiting)
         main.settimeout(TICK)
-        self._last = [meter.read(self.pid), meter.Reading()]
+        self._last = [self.read(), meter.Reading()]
         self._memory = self._last[0].memory + limits.memory_mb * MEGABYTE
-        self._deputy_seen: int | None = None
         self._ticks = 0
         self._ticked = time.monotonic()
         self._lapped = True
 
-    def cpu_so_far(self) -> float:
-        return meter.read(self.pid).cpu
+    def read(self) -> meter.Reading:
+        return meter.read(self.pid)
 
     def lap(self) -> None:
         self.step, self._lapped = Clock(), True
@@ -97,20 +101,31 @@ class Watched:
         except TooLarge:
             raise Breach("died", sentences.reply(self._limits)) from None
         except Closed:
-            raise Breach("died", sentences.ended(self.end())) from None
+            raise Breach("died", sentences.ended(self.end(), self._limits)) from None
 
     def interrupt(self) -> None:
         if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGUSR1)
 
-    def check_scratch(self, mapped: bool = False) -> None:
+    def check_holdings(self, reading: meter.Reading | None = None, mapped: bool = False) -> None:
+        """Raises Hoarding if the child has too much memory, too many threads or too many files."""
+        reading = reading or self.read()
+        if reading.memory > self._memory:
+            raise Hoarding("died", sentences.memory(self._limits))
+        if reading.threads > MAX_THREADS:
+            raise Hoarding("died", sentences.THREADS)
+        self.threads = reading.threads
         used = scratch.size(self._folder, self._room)
-        if sys.platform == "linux" and self._ticks:
+        if sys.platform == "linux":
             largest = self._limits.file_mb * MEGABYTE
             used += scratch.deleted_size(self.pid, self._folder, largest, mapped)
         if used > self._room:
-            raise Breach("died", sentences.scratch(self._limits))
+            raise Hoarding("died", sentences.scratch(self._limits))
+
+    def dismiss_deputy(self) -> None:
+        self.deputy.stop()
+        self._last[1] = meter.Reading()
 
     def end(self) -> int:
         """Returns the exit code."""
@@ -144,30 +159,22 @@ class Watched:
         # A long gap means that the judge itself was held up, or suspended with Ctrl-Z.
         interval, self._ticked = min(now - self._ticked, 4 * TICK), now
         self._ticks += 1
-        deputy = self.deputy.pid
-        if deputy != self._deputy_seen:
-            self._deputy_seen, self._last[1] = deputy, meter.Reading()
         before = self._last
-        after = self._last = [meter.read(self.pid), meter.read(deputy) if deputy else before[1]]
+        after = self._last = [self.read(), self.deputy.read()]
         # With a reply on its way, the child may be asleep only because it waits for the judge.
         replied = _readable(self.channel.socket)
         if after[0].ended and not replied:
             raise Closed
-        if deputy and after[1].ended:
+        if after[1].ended:
             raise Breach("died", sentences.STAND_IN)
         ran, stood_in = (max(b.cpu - a.cpu, 0) for a, b in zip(before, after, strict=True))
         own = ran + (0 if replied else meter.slept(before, after, interval))
         self.total.add(own, stood_in, interval)
-        if not (self._lapped or replied):  # else part of this time belongs to another step
-            self.step.add(own, stood_in, interval)
-        else:
-            self.step.add(0, 0, interval)
+        if self._lapped or replied:  # part of this time belongs to another step
+            own = stood_in = 0
+        self.step.add(own, stood_in, interval)
         self._lapped = False
-        if after[0].memory > self._memory:
-            raise Breach("died", sentences.memory(self._limits))
-        if after[0].threads > MAX_THREADS:
-            raise Breach("died", sentences.THREADS)
-        self.check_scratch(mapped=self._ticks % _TICKS_BETWEEN_MAPS == 0)
+        self.check_holdings(after[0], mapped=self._ticks % _TICKS_BETWEEN_MAPS == 0)
         self.on_tick()
 
 
