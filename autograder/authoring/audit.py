@@ -3,20 +3,18 @@
 import contextlib
 import dataclasses
 import difflib
+import functools
 import json
-import multiprocessing
-import os
 import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.mutants import mutants as mutants_of
 from autograder.authoring.outline import outline
+from autograder.authoring.parallel import cores, processes
 from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
 from autograder.judging.assignment import Assignment, load_assignment
@@ -32,6 +30,7 @@ from autograder.judging.source import (
 from autograder.kit.limits import Limits
 from autograder.reading.submission import Cell, Submission
 from autograder.sandbox.confinement import why_unconfinable
+from autograder.sandbox.host import SandboxError
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
 
@@ -81,18 +80,14 @@ def audit(
     assignment = load_assignment(source)
     chosen = _chosen(assignment, only)
     planned = list(trials(assignment, chosen, mutants))
-    workers = min(workers or _cores(), 1 + len(planned) // 40)  # a judge takes a while to start
+    workers = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
     seed = LOOSE_SEED if seed is None else seed
-    spawn = multiprocessing.get_context("spawn")
-    with tempfile.TemporaryDirectory() as cache, ProcessPoolExecutor(workers, spawn) as pool:
+    with tempfile.TemporaryDirectory() as cache, processes(workers) as pool:
         setting = (source, seed, Path(cache), assignment.limits)
         others = [pool.submit(_run, *setting, planned[i::workers]) for i in range(1, workers)]
         stub = _untouched(source, chosen)
         findings = _run(*setting, [stub, *planned[::workers]])
-        try:
-            findings += [finding for other in others for finding in other.result()]
-        except BrokenProcessPool:
-            raise UserError("A judge was killed. Free some memory, or use `--jobs 1`.") from None
+        findings += [finding for other in others for finding in other.result()]
     findings += _unusable_entries(assignment, chosen, everything=only is None)
     tried = Counter(trial.kind for trial in (stub, *planned))
     return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
@@ -104,10 +99,6 @@ def _chosen(assignment: Assignment, only: Collection[str] | None) -> list[str]:
             known = ", ".join(assignment.exercises)
             raise UserError(f"{assignment.name} has no exercise {name!r}. Choose from: {known}.")
     return [name for name in assignment.exercises if only is None or name in only]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
@@ -123,31 +114,37 @@ def _run(
     """Mutants go to a judge of their own, which has less patience."""
     short = dataclasses.replace(limits, call_seconds=min(limits.call_seconds, MUTANT_SECONDS))
     confined = why_unconfinable() is None  # the code is the staff's own, so either way is safe
-    findings = []
+    start = functools.partial(Judge, source, seed=seed, confined=confined, cache=cache)
     with contextlib.ExitStack() as stack:
         judges = {
-            hurried: stack.enter_context(
-                Judge(
-                    source,
-                    seed=seed,
-                    confined=confined,
-                    cache=cache,
-                    limits=short if hurried else limits,
-                )
-            )
+            hurried: stack.enter_context(start(limits=short if hurried else limits))
             for hurried in {trial.kind == "mutant" for trial in share}
         }
-        for judge in judges.values():  # shares out the drawing, instead of queuing for it
-            judge.cases.prepare(dict.fromkeys(name for trial in share for name in trial.graded))
-        for trial in share:
-            handed_in = Submission(source.name, tuple(Cell("code", text) for text in trial.cells))
-            result = judges[trial.kind == "mutant"].grade(
-                "audit", handed_in, only=trial.graded, explain=trial.kind == "mistake"
+        # Each worker draws what no other is drawing, instead of queuing for it.
+        needed = dict.fromkeys(name for trial in share for name in trial.graded)
+        for judge in judges.values():
+            judge.cases.prepare(needed)
+        return [found for trial in share for found in _try(judges[trial.kind == "mutant"], trial)]
+
+
+def _try(judge: Judge, trial: Trial) -> list[Finding]:
+    cells = tuple(Cell("code", text) for text in trial.cells)
+    for name in trial.graded:
+        judge.cases[name]  # a fault in drawing is no finding about this trial: it ends the audit
+    try:
+        with judge.assignment.blaming_source():
+            result = judge.grade(
+                "audit",
+                Submission("audit.ipynb", cells),
+                only=trial.graded,
+                explain=trial.kind == "mistake",
+                shrink=trial.shrink,
             )
-            if result.status != "graded":
-                raise UserError(f"The judge failed on {trial}. {result.message}")
-            findings += [Finding(*fault) for fault in faults(trial, result)]
-    return findings
+    except SandboxError as error:
+        raise UserError(f"{error} Run the audit again.") from error
+    except UserError as error:
+        return [Finding("broken check", f"{trial} makes the check itself fail.\n{error}")]
+    return [Finding(*fault) for fault in faults(trial, result)]
 
 
 def _unusable_entries(

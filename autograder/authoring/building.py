@@ -2,11 +2,13 @@
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.authoring.outline import outline
+from autograder.authoring.parallel import cores, processes
 from autograder.errors import UserError
+from autograder.judging import recording
 from autograder.judging.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
 
 KIT = "mlkit"
@@ -26,7 +28,7 @@ def build(assignment: str | None, check: bool) -> None:
     for source in sources:
         outline(source)  # most faults show here, before anything slow is imported
     root = solutions.parent / "assignments"
-    plans = {root / source.name: _plan(source, root / source.name) for source in sources}
+    plans = _plans({root / source.name: source for source in sources}, record=not check)
     if not assignment:
         built = (listing.parent.parent for listing in sorted(root.glob(f"*/{LISTING}")))
         plans |= {folder: _changes(folder, {}) for folder in built if folder not in plans}
@@ -45,7 +47,7 @@ def build(assignment: str | None, check: bool) -> None:
 def build_release(source: Source, into: Path) -> None:
     """Writes only the files that differ, and leaves alone any that no build wrote."""
     outline(source)
-    _apply(into, _plan(source, into))
+    _apply(into, _plans({into: source}, record=True)[into])
 
 
 def built_files(folder: Path) -> list[str]:
@@ -57,14 +59,47 @@ def built_files(folder: Path) -> list[str]:
     return [name for name in names if name and (folder / name).parent.resolve().is_relative_to(top)]
 
 
-def _plan(source: Source, folder: Path) -> Changes:
-    return _changes(folder, _release_files(source, folder))
+def _plans(sources: Mapping[Path, Source], record: bool) -> dict[Path, Changes]:
+    """Without `record`, a stale recording is named but not made, and the plan is only to read."""
+    # Floating-point results differ between machines, so a recording that is still true is kept.
+    stale = [folder for folder, source in sources.items() if not _is_recorded(source, folder)]
+    due = stale if record else []
+    with _recording([sources[folder] for folder in due]) as recordings:
+        files = {folder: _lesson_files(source) for folder, source in sources.items()}
+        made = dict(zip(due, recordings, strict=True))
+    plans = {}
+    for folder in sources:
+        recorded = made.get(folder) or _recorded_in(folder)
+        files[folder] |= {f"{RECORDED}/{name}": data for name, data in recorded.items()}
+        plans[folder] = _changes(folder, files[folder])
+        if folder in stale and not record:
+            plans[folder][folder / RECORDED] = b""
+    return plans
 
 
-def _release_files(source: Source, folder: Path) -> dict[str, bytes]:
-    # These take seconds to import, and the commands that only read a release need none of them.
+@contextlib.contextmanager
+def _recording(sources: Sequence[Source]) -> Iterator[Iterator[dict[str, bytes]]]:
+    """Each takes seconds, so several are made in the background, side by side."""
+    if len(sources) < 2:
+        yield map(recording.record, sources)
+        return
+    with processes(min(len(sources), cores())) as pool:
+        yield pool.map(recording.record, sources)
+
+
+def _is_recorded(source: Source, folder: Path) -> bool:
+    whole = set(_recorded_in(folder)) == set(recording.FILES)
+    return whole and recording.is_fresh(source, folder / RECORDED)
+
+
+def _recorded_in(folder: Path) -> dict[str, bytes]:
+    paths = (folder / RECORDED / name for name in recording.FILES)
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+def _lesson_files(source: Source) -> dict[str, bytes]:
+    # This takes seconds to import, and the commands that only read a release do not need it.
     from autograder.authoring.notebooks import notebook_bytes, student_notebook
-    from autograder.judging import recording
 
     files = {
         f"{source.name}.ipynb": notebook_bytes(student_notebook(source)),
@@ -73,12 +108,7 @@ def _release_files(source: Source, folder: Path) -> dict[str, bytes]:
     }
     for path in (PACKAGE / "kit").rglob("*.py"):
         files[f"{KIT}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)
-    # Floating-point results differ between machines, so a recording that is still true is kept.
-    kept = [name for name in built_files(folder) if name.startswith(f"{RECORDED}/")]
-    whole = kept and all((folder / name).is_file() for name in kept)
-    if whole and recording.is_fresh(source, folder / RECORDED):
-        return files | {name: (folder / name).read_bytes() for name in kept}
-    return files | {f"{RECORDED}/{name}": data for name, data in recording.record(source).items()}
+    return files
 
 
 def _changes(folder: Path, files: Mapping[str, bytes]) -> Changes:

@@ -25,6 +25,7 @@ class Trial:
     name: str
     cells: tuple[str, ...]
     graded: tuple[str, ...]  # the exercises that it could affect
+    shrink: bool = False
 
     def __str__(self) -> str:
         if self.kind in ("mistake", "answer"):
@@ -50,11 +51,12 @@ def trials(assignment: Assignment, chosen: Collection[str], mutate: bool) -> Ite
                 yield Trial("answer", name, answer.name, (lesson.reference, answer.code), graded)
         if name not in chosen:
             continue
-        for wrong in assignment.mistakes:
-            if wrong.exercise == name:
-                yield Trial("mistake", name, wrong.name, (lesson.reference, wrong.code), functions)
+        for place, wrong in enumerate(m for m in assignment.mistakes if m.exercise == name):
+            # Shrinking is slow and moves no score. Once shows that the strategies can do it.
+            cells = (lesson.reference, wrong.code)
+            yield Trial("mistake", name, wrong.name, cells, functions, shrink=place == 0)
         for wrapper, what in _CONSTANTS.items():
-            cells = (lesson.reference, constants, f"{name} = {wrapper}({name})")
+            cells = (lesson.reference, f"{constants}\n{name} = {wrapper}({name})")
             yield Trial("constant", name, f"{name}: an answer that {what}", cells, (name,))
         for mutant in mutants(lesson.solutions[name]) if mutate else ():
             kind: Kind = "equivalent" if mutant.description in assignment.equivalent else "mutant"

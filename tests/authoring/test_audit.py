@@ -28,7 +28,8 @@ def test_every_assignment_passes_its_audit(name, run, monkeypatch):
     assert status == 0, printed
 
 
-def test_a_new_assignment_passes_under_another_seed_and_unconfined(project, run, monkeypatch):
+def test_a_new_assignment_passes_under_another_seed_without_fork(project, run, monkeypatch):
+    monkeypatch.setattr("autograder.sandbox.launching.can_fork", lambda: False)
     monkeypatch.setattr(auditing, "why_unconfinable", lambda: "This system cannot confine.")
     status, printed = run("audit", "--seed", "7")
     assert status == 0
@@ -45,6 +46,15 @@ def test_a_rule_that_the_reference_breaks_is_a_false_fail(source, edit):
     imports = "from mlkit.checking import Exercise, holds\n"
     edit(source.checks, CHECK, f"{imports}{rule}moving_average = Exercise(never, points=4)")
     assert "the reference loses points" in found(source, "false fail")
+
+
+def test_a_rule_that_trips_over_a_wrong_answer_is_reported_by_line(source, edit):
+    rule = "@holds(windows())\ndef counted(student, *case):\n    len(student(*case))\n"
+    imports = "from mlkit.checking import Exercise, holds\n"
+    edit(source.checks, CHECK, f"{imports}{rule}moving_average = Exercise(counted, points=4)")
+    line = source.checks.read_text().splitlines().index("    len(student(*case))") + 1
+    broken = found(source, "broken check")
+    assert "always returns 0.0" in broken and f"checks.py:{line}: TypeError" in broken
 
 
 def test_a_check_of_the_shape_alone_gives_points_away(source, edit):

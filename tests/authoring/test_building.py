@@ -24,8 +24,9 @@ def release(project):
     return project / "assignments" / "smoothing"
 
 
-def test_another_process_builds_the_same_bytes(pristine, release):
+def test_another_process_builds_the_same_bytes_beside_another_source(pristine, release, run):
     shutil.rmtree(release)
+    run("new", "other")
     subprocess.run(["autograder", "build"], cwd=release.parents[1] / "solutions", check=True)
     assert contents(release) == contents(pristine / "assignments" / "smoothing")
 

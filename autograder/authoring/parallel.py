@@ -1,0 +1,26 @@
+"""Spreads slow work over the cores, in the same way on every system."""
+
+import contextlib
+import multiprocessing
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from autograder.errors import UserError
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def processes(count: int) -> Iterator[ProcessPoolExecutor]:
+    """Fresh interpreters, each started only when there is work for it."""
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+    try:
+        yield pool
+    except BrokenProcessPool:
+        raise UserError("A worker process was killed. Free some memory and run again.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
