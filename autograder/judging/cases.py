@@ -1,7 +1,7 @@
 """Keeps drawn cases on disk, so that they are drawn once and every route replays the same ones."""
 
 import contextlib
-from collections.abc import Iterable
+import itertools
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,11 +27,11 @@ class Cases:
         """A function's key, or an experiment's one case."""
         return self._get(name, wait=True)
 
-    def prepare(self, names: Iterable[str]) -> None:
-        """Draws whatever no other process is drawing, so that workers share the job."""
-        for name in names:
+    def prepare(self) -> None:
+        """First draws what no other process is drawing, so that workers share the job."""
+        for wait, name in itertools.product((False, True), self._assignment.exercises):
             with contextlib.suppress(Timeout):
-                self._get(name, wait=False)
+                self._get(name, wait)
 
     def _get(self, name: str, wait: bool) -> LiveKey | Case:
         if name in self._loaded:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.judging.assignment import load_assignment
+from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.cases import Cases
 from autograder.judging.keys import LiveKey
-from autograder.judging.results import Result
+from autograder.judging.results import Result, own_fault
 from autograder.judging.source import BUNDLED, LOOSE_SEED, Source
 from autograder.kit.calling import error_text
 from autograder.kit.checking.drawing import derive
@@ -66,22 +66,24 @@ class Judge:
         self._seed = seed
         self.cases = Cases(self.assignment, seed, self._cache)
 
+    def prepare(self) -> None:
+        """Has every case ready, sharing the drawing with any other judge on the same cache."""
+        self.cases.prepare()
+
     def grade_path(self, student: str, path: Path) -> tuple[Result, Submission | None]:
         """Whatever goes wrong with one submission becomes its status. A faulty source raises."""
-        assignment = self.assignment
-        found = read(student, path, assignment.name, assignment.lesson.functions, self.limits)
+        found = read(student, path, self.assignment, self.limits)
         if isinstance(found, Result):
-            return replace(found, max_score=assignment.max_score), None
+            return found, None
         return self.grade_safely(student, found), found
 
     def grade_safely(self, student: str, submission: Submission) -> Result:
-        self.cases.prepare(self.assignment.exercises)
         try:
             return self.grade(student, submission)
         except UserError:
             raise
         except Exception as error:
-            return replace(own_fault(student, error), max_score=self.assignment.max_score)
+            return own_fault(student, self.assignment.max_score, error_text(error))
 
     def grade(
         self,
@@ -160,24 +162,16 @@ class Judge:
         )
 
 
-def read(
-    student: str, path: Path, name: str, functions: Sequence[str], limits: Limits
-) -> Submission | Result:
+def read(student: str, path: Path, assignment: Assignment, limits: Limits) -> Submission | Result:
+    """The submission, or the result that says why there is none."""
     try:
-        return read_submission(path, name, functions, limits)
+        return read_submission(path, assignment.name, assignment.lesson.functions, limits)
     except Unreadable as error:
-        return Result(student, "unreadable", 0, message=_encodable(str(error)))
+        return Result(student, "unreadable", assignment.max_score, message=_encodable(str(error)))
     except Missing as error:
-        return Result(student, "missing", 0, message=_encodable(str(error)))
+        return Result(student, "missing", assignment.max_score, message=_encodable(str(error)))
     except Exception as error:
-        return own_fault(student, error)
-
-
-def own_fault(student: str, error: BaseException) -> Result:
-    text = (
-        f"The grader failed ({error_text(error)}). This is no mark against the work: grade again."
-    )
-    return Result(student, "error", 0, message=_encodable(text))
+        return own_fault(student, assignment.max_score, error_text(error))
 
 
 def _always_hangs(verdict: Verdict) -> bool:

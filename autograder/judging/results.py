@@ -44,6 +44,11 @@ class Result:
         return cls(**fields)
 
 
+def own_fault(student: str, max_score: float, cause: str) -> Result:
+    text = f"The grader failed ({cause}). This is no mark against the work: grade again."
+    return Result(student, "error", max_score, message=text.encode(errors="replace").decode())
+
+
 def write_results(out: TextIO, assignment: str, results: Iterable[Result]) -> None:
     """Writes the results file one submission at a time, so that a large class needs no memory."""
     out.write(f'{{"format": {FORMAT}, "assignment": {json.dumps(assignment)}, "submissions": [')

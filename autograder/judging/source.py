@@ -43,7 +43,7 @@ class Source:
     def fingerprint(self) -> str:
         """Changes whenever a verdict could: with the source, or with the code that judges."""
         own = [path for path in (self.notebook, self.checks, self.mistakes) if path.is_file()]
-        return hashlib.sha256(f"{_digest(own)} {_judge_digest()}".encode()).hexdigest()[:24]
+        return hashlib.sha256(f"{_digest(own)} {judge_digest()}".encode()).hexdigest()[:24]
 
 
 def sources_in(folder: Path) -> dict[str, Source]:
@@ -68,7 +68,7 @@ def find_source(name: str, solutions: Path | None = None) -> Source:
 
 
 @functools.cache
-def _judge_digest() -> str:
+def judge_digest() -> str:
     parts = ("kit", "reading", "sandbox", "judging")
     paths = (path for part in parts for path in (PACKAGE / part).rglob("*.py"))
     return _digest(sorted(paths, key=Path.as_posix))
