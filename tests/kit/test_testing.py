@@ -1,0 +1,71 @@
+"""`pytest` in a released folder."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.authoring.building import build_release
+from autograder.authoring.filling import filled
+from autograder.judging.lesson import read_lesson
+from autograder.judging.source import Source
+
+SOURCE = Source(Path(__file__).parents[2] / "solutions/losses")
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release") / "losses"
+    build_release(SOURCE, folder)
+    return folder
+
+
+@pytest.fixture
+def release(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "losses")
+
+
+def save(release, name, *scratch, **answers):
+    blank = json.loads((release / "losses.ipynb").read_bytes())
+    notebook = filled(blank, {**read_lesson(SOURCE).solutions, **answers}, {})
+    notebook["cells"] += [{"cell_type": "code", "source": text} for text in scratch]
+    (release / name).write_text(json.dumps(notebook))
+
+
+def run_pytest(release):
+    command = [sys.executable, "-m", "pytest", "-q"]
+    done = subprocess.run(command, cwd=release, capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stdout + done.stderr
+    return done.returncode, done.stdout
+
+
+def test_an_untouched_notebook_fails_every_exercise(release):
+    status, output = run_pytest(release)
+    assert status == 1
+    assert "9 failed" in output
+
+
+def test_a_renamed_right_notebook_passes_despite_scratch_work_and_changes_no_file(release):
+    (release / "mine.py").write_text("K = 1")
+    save(release, "losses (1).ipynb", "%%writefile mine.py\nK = 2", "while True: pass")
+    status, output = run_pytest(release)
+    assert (status, "9 passed" in output) == (0, True), output
+    assert (release / "mine.py").read_text() == "K = 1"
+
+
+def test_a_wrong_answer_fails_with_its_verdict(release):
+    save(release, "losses.ipynb", zero_one_loss="def zero_one_loss(y, y_hat): return y == y_hat")
+    _, output = run_pytest(release)
+    assert "1 failed, 8 passed" in output
+    assert "✗ zero_one_loss" in output
+    assert "expected" in output
+
+
+def test_a_damaged_notebook_is_named(release):
+    (release / "losses.ipynb").write_text('{"cells": [')
+    status, output = run_pytest(release)
+    assert status == 1
+    assert "losses.ipynb cannot be read" in output
