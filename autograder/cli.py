@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from autograder.authoring import commands as authoring
 from autograder.course import commands as course
+from autograder.demo import commands as demo
 from autograder.errors import UserError
 from autograder.gradescope import commands as gradescope
 from autograder.lms import commands as lms
@@ -19,15 +20,20 @@ def parser() -> argparse.ArgumentParser:
         description="Release, grade and return machine-learning assignments through nbgrader.",
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    demo.register(commands.add_parser, run)
     for group in (course, lms, authoring, gradescope):
         group.register(commands.add_parser)
     return top
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def run(argv: Sequence[str] | None) -> None:
     options = vars(parser().parse_args(argv))
+    pkgutil.resolve_name(options.pop("run"))(**options)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     try:
-        pkgutil.resolve_name(options.pop("run"))(**options)
+        run(argv)
     except UserError as error:
         print(f"autograder: {error}", file=sys.stderr)
         return 1

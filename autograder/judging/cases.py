@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,9 +28,9 @@ class Cases:
         """A function's key, or an experiment's one case."""
         return self._get(name, wait=True)
 
-    def prepare(self) -> None:
+    def prepare(self, names: Iterable[str] | None = None) -> None:
         """First draws what no other process is drawing, so that workers share the job."""
-        for wait, name in itertools.product((False, True), self._assignment.exercises):
+        for wait, name in itertools.product((False, True), names or self._assignment.exercises):
             with contextlib.suppress(Timeout):
                 self._get(name, wait)
 

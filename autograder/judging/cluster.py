@@ -71,7 +71,8 @@ def _results(
 
     # A task, not scattered data: if its worker dies, the scheduler can make it again.
     shared = client.submit(_identity, setup, pure=False)
-    running, sent = distributed.as_completed(loop=client.loop), {}
+    running = distributed.as_completed(loop=client.loop)
+    sent: dict[Any, tuple[str, Submission]] = {}
     room, waiting = AHEAD * sum(client.nthreads().values()), iter(jobs)
     while True:
         for student, path in itertools.islice(waiting, max(room, 1) - len(sent)):

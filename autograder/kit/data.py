@@ -115,7 +115,7 @@ def blobs(
 def blob_centres(classes: int = 2) -> np.ndarray:
     """The centres (classes, 2) of the blobs, spaced round a circle, with class 0 on the left."""
     angles = np.pi + 2 * np.pi * np.arange(classes) / classes
-    return 1.5 * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.column_stack([1.5 * np.cos(angles), 1.5 * np.sin(angles)])
 
 
 def _measured(X: np.ndarray, feature_noise: float, rng: np.random.Generator) -> np.ndarray:

@@ -76,7 +76,7 @@ def softmax_by_loops(y, logits):
 
 @answer_of("empirical_risk")
 def risk_sample_by_sample(loss, X, y, w, b):
-    return sum(loss(label, row @ w + b) for row, label in zip(X, y, strict=True)) / len(y)
+    return sum(loss(y[[i]], X[[i]] @ w + b)[0] for i in range(len(y))) / len(y)
 
 
 @answer_of("empirical_risk")

@@ -27,9 +27,9 @@ def diagnose(
     finding: Finding,
 ) -> Named | None:
     kind = finding.complaint.kind
-    for mistake, named in enumerate(key.hints):
+    for mistake, known in enumerate(key.hints):
         if _explains(mistake, rules, key, observed, kind):
-            return named
+            return known
     if kind in (Kind.CHANGED, Kind.RAISED, Kind.NOTHING):
         return None
     seen = list(_seen(rules, key, observed))

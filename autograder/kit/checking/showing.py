@@ -56,7 +56,7 @@ def _argument(value: Any) -> str:
 
 def _result(value: Any) -> str:
     if isinstance(value, np.ndarray) and value.ndim:
-        numbers = {"float_kind": _number}
+        numbers: Any = {"float_kind": _number}
         body = np.array2string(
             value, WIDTH, separator=", ", prefix="array(", threshold=MAX_ITEMS, formatter=numbers
         )

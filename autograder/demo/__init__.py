@@ -1,0 +1,1 @@
+"""A made-up class, taken through the whole loop."""
