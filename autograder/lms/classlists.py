@@ -1,6 +1,7 @@
 """Reads any sheet with a row for each student: a roster, a Canvas export or a Moodle worksheet."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -56,6 +57,7 @@ _IN_ENGLISH = {name: m.split()[0] for m in _MONTHS.split("|") for name in m.spli
     "de": "",
     "uhr": "",
 }
+_NUMERIC_DATE = re.compile(r"^(\d\d?)[./-](\d\d?)[./-](?:20)?(\d\d)\b")
 _NO_VALUE = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "none", "null"}
 
 
@@ -112,13 +114,16 @@ def read_class_list(path: Path) -> ClassList:
             "Title one ID, Login, Student ID or Email."
         )
     students, points_possible = [], None
+    day_first = _is_day_first([row[at["submitted"]] for row in sheet.rows])
     for row in sheet.rows:
-        if "pointspossible" in map(fold, row.cells):
+        if _gives_points(row):
             points_possible = row
             continue
-        listed = _listed(row, {what: row[column] for what, column in at.items()}, service)
-        # Canvas's row of posting policies names nobody, and a row of totals has no id.
-        if listed.ids or listed.participant or fold(listed.name) not in ("", "total", "average"):
+        cell = {what: row[column] for what, column in at.items()}
+        cell["submitted"] = _year_first(cell["submitted"], day_first)
+        listed = _listed(row, cell, service)
+        # Canvas's row of posting policies names nobody.
+        if (listed.ids or listed.participant or listed.name) and not _is_remark(listed):
             students.append(listed)
     return ClassList(sheet, service, students, points_possible)
 
@@ -140,15 +145,39 @@ def _service(sheet: Sheet) -> Literal["canvas", "moodle", ""]:
     def has(*wanted: str) -> bool:
         return not titles.isdisjoint(map(fold, wanted))
 
-    if has("ID") and has("Student", "LastName") and has("SIS User ID", "SIS Login ID"):
+    if has("ID") and has("SIS User ID", "SIS Login ID"):
         return "canvas"
-    if has("ID") and has("Student") and has("Section"):
+    if has("ID") and has("Student") and (has("Section") or any(map(_gives_points, sheet.rows[:3]))):
         return "canvas"
     if has("Identifier") or (
         has(*TITLES["participant"]) and has(*TITLES["maximum"], *TITLES["scale"])
     ):
         return "moodle"
     return ""
+
+
+def _gives_points(row: Row) -> bool:
+    return any(fold(cell) == "pointspossible" for cell in row.cells if "ossible" in cell.lower())
+
+
+def _is_remark(listed: Listed) -> bool:
+    """A row of totals, a rule or a footnote, whose text happens to lie in a column of ids."""
+    texts = [text for text in (listed.participant, listed.name, *listed.ids.values()) if text]
+    is_sentence = bool(listed.ids) and " " in texts[0] and sum(map(bool, listed.row.cells)) == 1
+    return len(texts) == 1 and (is_sentence or fold(texts[0]) in ("", "total", "average", "mean"))
+
+
+def _is_day_first(times: Sequence[str]) -> bool | None:
+    """One date such as 14/03/2027 settles the order for its whole column."""
+    dates = [found for text in times if (found := _NUMERIC_DATE.match(text))]
+    day, month = (any(int(date[part]) > 12 for date in dates) for part in (1, 2))
+    return day if day != month else None
+
+
+def _year_first(text: str, day_first: bool | None) -> str:
+    if day_first is None:
+        return text
+    return _NUMERIC_DATE.sub(r"20\3-\2-\1" if day_first else r"20\3-\1-\2", text)
 
 
 def _listed(row: Row, cell: dict[str, str], service: str) -> Listed:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from autograder.errors import UserError
@@ -90,7 +91,7 @@ def column_for(sheet: ClassList, assignment: str, title: str | None) -> Column:
 
 
 def _bare(title: str) -> str:
-    return fold(_ADDITIONS.sub("", title))
+    return fold(_ADDITIONS.sub("", unicodedata.normalize("NFKC", title)))
 
 
 def _is_read_only(column: Column) -> bool:

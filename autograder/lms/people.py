@@ -36,6 +36,12 @@ class Person:
     def name(self) -> str:
         return f"{self.first} {self.last}".strip()
 
+    @property
+    def has_account(self) -> bool:
+        """Whether the course knows them by a login or student number, not by an id that we made."""
+        given = {_key(k, value) for k in _INTERCHANGEABLE for value in self.ids.get(k, ())}
+        return any(_key("login", student) in given for student in self.ids.get(COURSE_ID, ()))
+
     def one(self, kind: str) -> str:
         return self.ids.get(kind, [""])[-1]
 
@@ -89,7 +95,7 @@ class People:
             alike = dict.fromkeys(_followed(person, joined) for person in holders[likeness])
             whole = Person()
             for person in alike:
-                if _differ(whole, person, whole.ids):
+                if _differ(whole, person, whole.ids) or _are_plainly_two(whole, person):
                     break  # two people look like this, so it singles out neither
                 whole.absorb(person)
             else:
@@ -154,6 +160,14 @@ def _likenesses(person: Person) -> set[tuple[int, str]]:
     """What suggests, without proving, that two records are one person. The stronger sort first."""
     values = (value for kind in _INTERCHANGEABLE for value in person.ids.get(kind, ()))
     return {(0, _loosely(value)) for value in values} | {(1, name) for name in person.spellings}
+
+
+def _are_plainly_two(one: Person, other: Person) -> bool:
+    """Logins 007 and 7 that are both in the course are two people, as are two different names."""
+    named = bool(one.spellings and other.spellings)
+    return (one.has_account and other.has_account) or (
+        named and set(one.spellings).isdisjoint(other.spellings)
+    )
 
 
 def _differ(one: Person, other: Person, kinds: Iterable[str]) -> bool:

@@ -95,7 +95,9 @@ class Register:
         return list(dict.fromkeys([*ids, *later])) if ids else []
 
     def _identity(self, student: Student) -> Identity:
-        ids = {COURSE_ID: student.id, "email": student.email, "canvas": student.lms_id}
+        ids = {COURSE_ID: student.id, "email": student.email}
+        if student.lms_id.isdecimal():  # anything else there is another service's
+            ids["canvas"] = student.lms_id
         known = self.people.find(COURSE_ID, student.id)
         if known is None:  # so the id is not of our making
             ids["login"] = student.id

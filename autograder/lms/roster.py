@@ -1,5 +1,6 @@
 """The `roster` command."""
 
+from collections import Counter
 from pathlib import Path
 
 from autograder.course.layout import current_course
@@ -33,13 +34,14 @@ def _enrol(register: Register, sheet: ClassList) -> None:
     people = learn_from(register, sheet, worksheet_assignment(register, sheet, None))
     presumed, notices = register.people.presumed(), Notices()
     before = {person for person in people if COURSE_ID in person.ids}
+    claims = Counter(presumed[person] for person in set(people))
     added = 0
     for listed, person in zip(sheet.students, people, strict=True):
         if listed.is_test_student or COURSE_ID in person.ids:
             continue
         if not person.ids:
             notices.add("Left out, for want of an id or an address of their own", str(listed))
-        elif alike := course_ids(presumed[person]):
+        elif claims[presumed[person]] == 1 and (alike := course_ids(presumed[person])):
             notices.add("Taken for a known student by name or address", f"{listed} as {alike[0]}")
         else:
             login = person.one("login") or person.one("sis")

@@ -80,3 +80,15 @@ def test_a_shared_address_or_a_rounded_number_links_nobody(desk):
     said = desk.run("roster", desk.sheet(roster + ",C C,office@x.edu,\n../x,D D,,\n"))
     assert "row 4: C C" in said
     assert list(desk.standings()) == ["a", "b", "d-d"]
+
+
+def test_logins_that_differ_only_in_zeros_are_two_students(desk):
+    desk.put("007", "work")
+    desk.run("roster", desk.sheet("Login\n007\n7\n"))
+    assert list(exported(desk)) == list(desk.standings()) == ["007", "7"]
+
+
+def test_an_address_like_a_login_links_nobody_of_another_name(desk):
+    desk.run("roster", desk.sheet("Login,Name\njohn,John Doe\n"))
+    said = desk.run("roster", desk.sheet("Email,Name\njohn@x.edu,John Smith\n"))
+    assert "Added 1 student" in said and len(desk.standings()) == 2

@@ -33,6 +33,7 @@ def saved(tmp_path):
         ROSTER.replace(",", "\t").encode("utf-16"),
         ROSTER.encode("utf-8-sig"),
         ROSTER.replace("\n", "\r"),
+        ROSTER + "---\nTotal\nExported by the registry on Monday\n",
         "sep=;\n" + ROSTER.replace(",", ";"),
         "Machine learning, spring\n\nName,ML 101\n,,\n" + ROSTER,
         ROSTER.replace("\n", "\n,,\n\n") + ",Total,\n",
@@ -96,6 +97,13 @@ def test_submission_times_are_read_in_their_usual_spellings(saved, text):
 def test_a_time_is_never_guessed(saved, text, cause):
     with pytest.raises(UserError, match=cause):
         time_in(saved, text)
+
+
+@pytest.mark.parametrize("dates", [("02.03.2027", "14.03.2027"), ("3/2/27", "3/14/27")])
+def test_one_clear_date_settles_the_order_of_its_column(saved, dates):
+    sheet = saved("Login,Submitted at\nada,{} 23:05\nbob,{} 9:00".format(*dates))
+    ada = read_class_list(sheet).students[0]
+    assert submission_time(ada, ZONE) == datetime(2027, 3, 2, 23, 5, tzinfo=ZONE)
 
 
 def test_numbers_take_either_decimal_mark():
