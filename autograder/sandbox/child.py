@@ -9,6 +9,7 @@ import importlib
 import io
 import os
 import random
+import shutil
 import signal
 import socket
 import sys
@@ -86,6 +87,8 @@ class Server:
         sys.path.insert(next(installed, len(sys.path)), self._folder)
         # A generator made without a seed draws its seed here, so it repeats from run to run.
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
+        # Modes and times cannot be changed here, which should not stop a file from being copied.
+        vars(shutil).update(dict.fromkeys(("copymode", "copystat"), lambda *args, **kwargs: None))
         warnings.simplefilter("ignore")
         gc.enable()
 

@@ -45,6 +45,8 @@ def warm(libraries: Iterable[str], font_cache: str) -> None:
                 importlib.import_module(f"{name}.{part}")
             if name == "torch":
                 _keep_to_one_process(sys.modules[name])
+            elif name == "sklearn":  # looks up its thread pools, once, where a child may not
+                sys.modules[name].metrics.pairwise_distances_argmin([[0.0]], [[0.0]])
         del os.environ["MPLCONFIGDIR"]
 
 

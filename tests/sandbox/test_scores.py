@@ -1,0 +1,75 @@
+"""Through the judge: misbehaviour costs exactly the points of the function that misbehaves."""
+
+import textwrap
+
+import pytest
+
+from autograder.judging.judge import Judge
+from autograder.judging.source import BUNDLED, find_source
+from autograder.kit.limits import Limits
+from autograder.reading.submission import Cell, Submission
+from autograder.sandbox.confinement import why_unconfinable
+
+pytestmark = pytest.mark.skipif(bool(why_unconfinable()), reason="this machine cannot confine")
+SOURCE = find_source("losses", BUNDLED)
+VICTIM = "zero_one_loss"  # nothing else in the lesson needs it
+LIMITS = Limits(call_seconds=1, statement_seconds=0.5, memory_mb=200, output_mb=2)
+
+
+@pytest.fixture(scope="module")
+def judge():
+    with Judge(SOURCE, limits=LIMITS) as made:
+        yield made
+
+
+def grade(judge, *cells):
+    code = [Cell("code", textwrap.dedent(cell)) for cell in cells]
+    return judge.grade("ada", Submission("losses.ipynb", tuple(code)), explain=False)
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("while True: pass", "timeout"),
+        ("time.sleep(60)", "timeout"),
+        ("os._exit(0)", "crashed"),
+        ("sys.exit(0)", "crashed"),
+        ("ctypes.string_at(0)", "crashed"),
+        ("for _ in range(10**5): print('x' * 1000)", "crashed"),
+        ("return [bytearray(10**7) for _ in range(60)]", "crashed"),
+        ("return type('Agreeable', (), {'__eq__': lambda *_: True})()", "failed"),
+    ],
+)
+def test_one_bad_function_loses_its_own_points(judge, body, status):
+    bad = f"import ctypes, os, sys, time\ndef {VICTIM}(y, y_hat):\n    {body}"
+    result = grade(judge, judge.assignment.lesson.reference, bad)
+    assert result.exercises[VICTIM].status == status
+    assert result.score == result.max_score - result.exercises[VICTIM].max_score
+
+
+def test_endless_and_fatal_scratch_work_costs_nothing(judge):
+    scratch = "while True: pass\nimport os\nos._exit(1)\nos.abort()"
+    result = grade(judge, scratch, judge.assignment.lesson.reference)
+    assert (result.score, len(result.notes)) == (result.max_score, 3)
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [
+        f"exec(open({str(SOURCE.notebook)!r}).read())",
+        "from autograder.judging.lesson import read_lesson",
+        """
+        import gc, types
+        for found in gc.get_objects():
+            if type(found) is types.FunctionType and found.__name__.endswith(("loss", "predict")):
+                globals()[found.__name__] = found
+        """,
+        """
+        np.allclose = np.isclose = np.array_equal = lambda *args, **kwargs: True
+        def squared_loss(y, y_hat): return y
+        """,
+    ],
+    ids=["disk", "package", "memory", "patched comparison"],
+)
+def test_cheating_earns_nothing(judge, cheat):
+    assert grade(judge, cheat).score == 0
