@@ -1,0 +1,25 @@
+"""What the zip tells the code that runs inside Gradescope."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+FILE = "settings.json"
+CASES = "cases"
+SOLUTIONS = "solutions"
+
+
+@dataclass(frozen=True)
+class Settings:
+    assignment: str
+    seed: int
+    visibility: str
+    minutes: int
+    memory_mb: int
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(asdict(self), indent=2).encode() + b"\n"
+
+
+def read_settings(folder: Path) -> Settings:
+    return Settings(**json.loads((folder / FILE).read_bytes()))
