@@ -6,7 +6,10 @@ import numpy as np
 
 from mlkit.checking import answer_of
 
-EQUIVALENT: dict[str, str] = {}
+EQUIVALENT = {
+    "absolute_loss: `return np.abs(y - y_hat)` -> `return np.abs(y_hat - y)`": "the size drops the sign",
+    "squared_loss: `return (y - y_hat) ** 2` -> `return (y_hat - y) ** 2`": "the square drops the sign",
+}
 
 
 @answer_of("predict")

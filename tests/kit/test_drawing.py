@@ -1,0 +1,35 @@
+"""Cases depend on the seed and on nothing else."""
+
+import importlib
+
+from hypothesis import strategies as st
+
+from autograder.kit.checking import Matches, arrays
+from autograder.kit.checking.drawing import draw, smallest
+
+
+def test_imported_constants_do_not_change_the_draw(tmp_path, monkeypatch):
+    rule = Matches(st.tuples(st.integers(0, 10**6)))
+    before = draw(rule, 1, 300, False)
+    (tmp_path / "full_of_constants.py").write_text(f"NUMBERS = {list(range(1000, 90000, 137))}")
+    monkeypatch.syspath_prepend(tmp_path)
+    importlib.import_module("full_of_constants")
+    assert draw(rule, 1, 300, False) == before
+
+
+def test_two_seeds_share_no_case():
+    rule = Matches(st.tuples(arrays(3)))
+    first, second = ({tuple(x) for (x,) in draw(rule, seed, 30, False)} for seed in (1, 2))
+    assert len(first) == 30
+    assert not first & second
+
+
+def test_a_failure_shrinks_to_round_numbers():
+    rule = Matches(st.tuples(arrays(3)))
+    assert smallest(rule, lambda args: args[0].tolist() if args[0][1] > 1 else None) == [0, 2, 0]
+
+
+def test_shrinking_stops_at_its_count():
+    tried = []
+    assert smallest(Matches(st.tuples(arrays(9)), shrink=10), tried.append) is None
+    assert 0 < len(tried) <= 10
