@@ -15,12 +15,15 @@ from typing import Any
 _RUN_THEIR_CODE = ("time", "capture", "prun", "memit")
 _PYLAB = "import numpy, numpy as np, matplotlib, matplotlib.pyplot as plt\nfrom pylab import *"
 _AUTOMAGIC = re.compile(r"\A\s*(?=(?:pip|conda) install |(?:cd|ls) [^=(])")
+_IPYTHONS = re.compile(r"[%!?]|>>>|In \[|\A\s")  # magics, help, pasted prompts, an indented cell
 _OPTIONS = re.compile(r"\A(?:\s*--[a-z-]+|\s*-[qr]\b)*\s*")
 
 
 def to_python(cell: str) -> str:
     """Rewrites IPython's syntax as calls on `get_ipython()`."""
     cell = _AUTOMAGIC.sub("%", cell)
+    if not _IPYTHONS.search(cell):
+        return cell
     try:
         from IPython.core.inputtransformer2 import TransformerManager
     except ImportError:  # a student's pytest may run where Jupyter is not installed

@@ -17,7 +17,9 @@ _MAIN = re.compile(
     r"""if[\s(]*(__name__\s*==\s*['"]__main__['"]|['"]__main__['"]\s*==\s*__name__)[\s)]*:"""
 )
 _DEFINES = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
-_UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
+_BRACKETS = ")]}"
+_CLOSERS = {"never closed": _BRACKETS, "unterminated triple": "'\""}  # by the parser's complaint
+_NEVER_IN_BRACKETS = re.compile(r"(?:def|class|import|from)\b")
 _MOST_JOINS = 500  # unindented lines inside one string or bracket
 
 
@@ -91,16 +93,21 @@ def _recovered(text: str, place: str) -> Iterator[Statement]:
 
 def _first_statement(pieces: list[list[str]], place: str) -> tuple[int, list[Statement]]:
     """The fewest pieces that parse together. Failing that, only the first is given up."""
-    lines: list[str] = []
-    errors = []
+    text, closers = "", ""
+    errors: list[BaseException] = []
     for used, piece in enumerate(pieces, 1):
-        lines += piece
+        added = "\n".join(piece) + "\n"
+        if closers == _BRACKETS and _NEVER_IN_BRACKETS.match(added):
+            break
+        text += added
+        if closers and not any(closer in added for closer in closers):
+            continue
         try:
-            return used, _parsed("\n".join(lines) + "\n", place)
+            return used, _parsed(text, place)
         except PARSE_ERRORS as error:
             errors.append(error)
-            goes_on = piece[0].startswith("@") or piece[-1].endswith("\\")
-            if not goes_on and not _UNFINISHED.search(str(error)):
+            closers = next((c for sign, c in _CLOSERS.items() if sign in str(error)), "")
+            if not (closers or added.startswith("@") or added.endswith("\\\n")):
                 break
     if pieces[0][0].startswith("@") and len(pieces) > 1:
         return 1, []  # the fault is reported with the definition under the decorator
@@ -112,7 +119,7 @@ def _salvaged(lines: list[str], error: BaseException, place: str) -> Iterator[St
         yield from split(textwrap.dedent("\n".join(lines[1:])), place)
         return
     at = min(max(getattr(error, "lineno", None) or 1, 1), len(lines)) - 1
-    why = getattr(error, "msg", "invalid syntax")
+    why = getattr(error, "msg", str(error) or "too deeply nested")
     if at and why == "unexpected indent" and not any(line[:1].isspace() for line in lines[:at]):
         # Stray indentation after a complete statement, which is no part of that statement.
         yield from split("\n".join(lines[:at]), place)

@@ -19,7 +19,7 @@ from autograder.reading.listing import (
     folder_entries,
     with_zips_opened,
 )
-from autograder.reading.submission import Cell, Missing, Submission, Unreadable
+from autograder.reading.submission import Missing, Submission, Unreadable
 
 DEFAULT_LIMITS = Limits()
 UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots
@@ -58,12 +58,6 @@ def read_submission(
             raise Unreadable(f"No notebook or Python file was found, only {only}. {formats.AGAIN}")
         best, notes = choose(candidates, assignment, functions)
         return Submission(best.path, best.cells, _beside(best, entries, limits), tuple(notes))
-
-
-def read_cells(path: Path) -> tuple[Cell, ...]:
-    """The cells of one notebook or script. Raises Unreadable."""
-    entry = file_entry(path, path.name, DEFAULT_LIMITS.file_mb)
-    return formats.parse(entry.read(None), entry.path)[0]
 
 
 def _candidate(entry: Entry) -> Candidate:

@@ -1,8 +1,11 @@
 """Finds a student's written answers, by their cells' marks or by the questions above them."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 from autograder.reading.submission import Cell, Submission
+
+ALIKE = 0.6  # the share of their words that two wordings of one cell have in common
 
 
 def written_answers(
@@ -10,7 +13,7 @@ def written_answers(
 ) -> dict[str, str | None]:
     """By question id: the answer, "" when it is untouched, or None when a person must look."""
     cells = submission.cells
-    texts = [_squeezed(cell.text) for cell in cells]
+    texts = _in_current_words(cells, released)
     lesson = {_squeezed(cell.text) for cell in released}
     answers: dict[str, str | None] = dict.fromkeys(questions)
     claimed: set[int] = set()
@@ -27,6 +30,32 @@ def written_answers(
         for at, cell in enumerate(cells)
     )
     return {question: text or None for question, text in answers.items()} if stray else answers
+
+
+def _in_current_words(cells: Sequence[Cell], released: Sequence[Cell]) -> list[str]:
+    """Each cell's text, with the lesson's own prose as it reads today."""
+    texts = [_squeezed(cell.text) for cell in cells]
+    lesson = {_squeezed(cell.text) for cell in released}
+    for current in released:
+        if current.kind == "code" or _grade_id(current) or _squeezed(current.text) in texts:
+            continue
+        for at, cell in enumerate(cells):
+            unknown = cell.kind != "code" and not _grade_id(cell) and texts[at] not in lesson
+            if unknown and _is_earlier_wording(cell, current):
+                texts[at] = _squeezed(current.text)
+                break
+    return texts
+
+
+def _is_earlier_wording(cell: Cell, current: Cell) -> bool:
+    """Whether staff reworded this cell after it went out, and it is not the student's addition.
+
+    A released cell's id comes from its text, so one with the current id went out as it is now.
+    """
+    old, new = _squeezed(cell.text), _squeezed(current.text)
+    if (cell.id and cell.id == current.id) or new in old or len(old) > 2 * len(new):
+        return False
+    return SequenceMatcher(None, old.split(), new.split(), autojunk=False).ratio() >= ALIKE
 
 
 def _places(

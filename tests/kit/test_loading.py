@@ -71,6 +71,7 @@ NOTED = {
     "in a main block": (["if __name__ == '__main__':\n    1 / 0\n    K = 1", USES_K], "Zero"),
     "prose": ([RIGHT + "that's my answer\n"], "that's my answer"),
     "open bracket": (["print((1\n" + RIGHT], "never closed"),
+    "open bracket in a long script": (["print((1\n" + "a = abs(1)\n" * 50 + RIGHT], "never closed"),
     "open string": (['"""oops\ndef f(x):\n    """Adds."""\n    return x + 1'], "oops"),
     "a broken def": (["def g(:\n    pass\n" + RIGHT], "def g(:"),
     "a broken decorated def": (["@print\ndef g(:\n    pass\n" + RIGHT], "def g(:"),

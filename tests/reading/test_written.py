@@ -32,6 +32,7 @@ CASES = {
     "split": ((ASK, ANSWER, prose("Also."), *REST), "Because.\n\nAlso."),
     "typed into the question": ((prose("Why is it so? Because."), BLANK, *REST), None),
     "typed somewhere else": ((ASK, BLANK, *REST, prose("1. Because.")), None),
+    "lesson reworded since": ((ASK, BLANK, prose("And what next?"), OTHER, END), ""),
     "deleted": ((ASK, *REST), None),
     "a script": ((Cell("code", "# Because."),), None),
 }
