@@ -17,7 +17,7 @@ from autograder.course.marking_copy import copy_paperwork, marking_copy
 from autograder.course.outline import Outline
 from autograder.course.records import BATCH, Basis, Entry, Graded
 from autograder.judging.results import Result
-from autograder.judging.source import Source
+from autograder.judging.source import LOOSE_SEED, Source
 from autograder.reading.submission import Cell, Submission
 
 Judged = tuple[Result, Submission | None]
@@ -91,7 +91,6 @@ def start_judging(
 
     if not (options.unconfined or options.scheduler):
         require_confinement()
-    own = {"seed": course.seed, "cache": course.state / "cases"} if course else {}
     results = stack.enter_context(
         grade_all(
             source,
@@ -100,7 +99,8 @@ def start_judging(
             confined=not options.unconfined,
             scheduler=options.scheduler,
             hidden=course.hidden if course else (),
-            **own,  # type: ignore[arg-type]
+            seed=course.seed if course else LOOSE_SEED,
+            cache=course.state / "cases" if course else None,
         )
     )
     advance = stack.enter_context(progress(f"Grading {source.name}", len(work)))

@@ -45,7 +45,7 @@ def change_settings(root: Path, changes: Mapping[tuple[str, ...], object]) -> No
         table: Any = document
         for name in tables:
             table = table.setdefault(name, tomlkit.table())
-        table[key] = value
+        table[key] = int(value) if isinstance(value, float) and value.is_integer() else value
     _settings(document.unwrap())
     write_atomic(root / FILE, tomlkit.dumps(document).encode())
 

@@ -83,7 +83,7 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
         self.log.info("Released feedback to %d students", self.released)
 
 
-def run_step(course: Course, step: str, assignment: str, **options: Any) -> Any:
+def run_step(course: Course, step: str, assignment: str, student: str = "*", **options: Any) -> Any:
     """Runs a step of whichever exchange the course is configured with, and returns it."""
     quiet = logging.Logger("exchange")
     quiet.addHandler(logging.NullHandler())
@@ -91,7 +91,7 @@ def run_step(course: Course, step: str, assignment: str, **options: Any) -> Any:
     kind = getattr(ExchangeFactory(**shared), step)
     safe = {default.ExchangeCollect: Collect, default.ExchangeReleaseFeedback: ReleaseFeedback}
     exchange: Any = safe.get(kind, kind)(
-        coursedir=CourseDirectory(assignment_id=assignment, student_id="*", **shared),
+        coursedir=CourseDirectory(assignment_id=assignment, student_id=student, **shared),
         authenticator=Authenticator(**shared),
         **shared,
         **options,

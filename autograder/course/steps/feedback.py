@@ -20,6 +20,7 @@ from autograder.course.layout import Course
 from autograder.course.marking_copy import copy_paperwork
 from autograder.course.standings import standings
 from autograder.errors import UserError
+from autograder.judging.pool import cores
 from autograder.judging.source import PACKAGE
 from autograder.reports.standing import Standing
 
@@ -58,7 +59,7 @@ def return_feedback(course: Course, assignment: str, jobs: int | None = None) ->
     written = {}
     with progress(f"Writing feedback on {assignment}", total) as advance:
         try:
-            for student, stamp in _write_all(assignment, changed(), jobs or _cores()):
+            for student, stamp in _write_all(assignment, changed(), jobs or cores()):
                 written[student] = stamp
                 advance()
         finally:
@@ -139,7 +140,3 @@ def _follow_parent() -> None:
 def _design_digest() -> str:
     paths = [*(PACKAGE / "reports").glob("*.py"), *(PACKAGE / "reports/templates").glob("*.*")]
     return digest("".join(path.read_text(encoding="utf-8") for path in sorted(paths)))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

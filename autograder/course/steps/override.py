@@ -25,7 +25,7 @@ def override(
 ) -> None:
     if points is None and not undo:
         raise UserError("An override needs a score. Add --points, or use `autograder waive`.")
-    _set(assignment, exercise, EVERYONE if everyone else student, points, reason, undo)
+    _set(assignment, exercise, EVERYONE if everyone else student or None, points, reason, undo)
 
 
 def waive(
@@ -36,7 +36,7 @@ def waive(
     reason: str | None = None,
     undo: bool = False,
 ) -> None:
-    _set(assignment, exercise, EVERYONE if everyone else student, None, reason, undo)
+    _set(assignment, exercise, EVERYONE if everyone else student or None, None, reason, undo)
 
 
 def _set(
