@@ -84,7 +84,7 @@ def drawable(values: ArrayLike, log: bool = False) -> np.ndarray:
 
 
 def _draw_panel(axes: "Axes", panel: Panel) -> None:
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
     bars = [series for series in panel.series if series.style == "bars"]
     placed = 0
@@ -111,9 +111,11 @@ def _draw_panel(axes: "Axes", panel: Panel) -> None:
             axis.set_minor_locator(NullLocator())
             if high < 20 * low:  # too short a range to hold two powers of ten
                 axis.set_major_locator(MaxNLocator(5))
+            else:  # few enough that labels such as 0.0001 do not touch
+                axis.set_major_locator(LogLocator(numticks=7))
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     if not panel.log_x and all(np.all(drawable(s.x) % 1 == 0) for s in panel.series):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if panel.y_range:
         axes.set_ylim(*panel.y_range)
     axes.set_title(panel.title, fontsize=11, y=1)
