@@ -105,7 +105,6 @@ class Server:
                         self._runner.namespace,
                         {name: self._blocked(name) for name in blocked}
                         | {name: self._stand_in(name) for name in stand_ins},
-                        functions,
                     )
                 case ["call", function, cases]:
                     for args in cases:

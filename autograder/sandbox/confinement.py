@@ -124,7 +124,7 @@ def limit_resources(memory: int, file_size: int) -> None:
         with open("/proc/self/statm", "rb") as file:
             sizes = [int(pages) * resource.getpagesize() for pages in file.read().split()]
         wanted[resource.RLIMIT_AS] = sizes[0] + memory + _SPARE_ADDRESSES
-        wanted[resource.RLIMIT_DATA] = sizes[5] + memory
+        wanted[resource.RLIMIT_DATA] = (sizes[5] or sizes[0]) + memory  # gVisor reports no data
         # Should the whole machine run out, the kernel picks this process and not the judge.
         with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb") as score:
             score.write(b"1000")
@@ -139,8 +139,11 @@ def close_descriptors(keep: Sequence[int]) -> None:
     null = os.open(os.devnull, os.O_RDWR)
     for standard in {0, 1, 2} - set(keep):
         os.dup2(null, standard)
-    start = 3
-    for kept in (*sorted(number for number in keep if number > 2), os.sysconf("SC_OPEN_MAX")):
+    try:  # the limit may be a billion, and an old system closes them one by one
+        start, end = 3, max(map(int, os.listdir("/proc/self/fd"))) + 1
+    except OSError:
+        start, end = 3, os.sysconf("SC_OPEN_MAX")
+    for kept in (*sorted(number for number in keep if number > 2), end):
         os.closerange(start, kept)
         start = kept + 1
 

@@ -24,6 +24,7 @@ sys.path += [folder for folder in folders if folder not in sys.path]
 from autograder.sandbox import parent
 parent.{}()
 """
+_LOG = "errors.txt"  # the parent's, and no child's
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
 Ends = tuple[socket.socket, socket.socket]
@@ -48,6 +49,7 @@ def can_fork() -> bool:
 
 class Forker:
     def __init__(self, root: Path, settings: dict[str, Any]) -> None:
+        self._root = root
         ours, theirs = socket.socketpair()
         with theirs:
             number = theirs.fileno()
@@ -55,7 +57,8 @@ class Forker:
         self._control = Channel(ours)
         self._turn = threading.Lock()
         self._warm = False
-        self._control.send("settings", settings)
+        with contextlib.suppress(Closed):  # the first request will say so
+            self._control.send("settings", settings)
 
     def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
         (pid,) = self._ask([end.fileno() for end in ends], "fork", str(folder), libraries)
@@ -84,9 +87,10 @@ class Forker:
                 self._control.send(*request)
                 return self._reply()
             except BaseException as error:
+                cause = _last_words(self._root)
                 self.close()  # half a conversation cannot be resumed
                 if isinstance(error, Closed | OSError):
-                    raise SandboxError("The sandbox's parent process has ended.") from error
+                    raise SandboxError(f"The sandbox's parent has ended. {cause}") from error
                 raise
 
     def _reply(self) -> list[Any]:
@@ -132,6 +136,13 @@ class Spawner:
             self.reap(pid)
 
 
+def _last_words(root: Path) -> str:
+    try:
+        return (root / _LOG).read_text(errors="replace").strip().rpartition("\n")[2]
+    except OSError:
+        return ""
+
+
 def _python(
     entry: str, root: Path, args: list[str], pass_fds: list[int], stdin: int = subprocess.DEVNULL
 ) -> "subprocess.Popen[bytes]":
@@ -154,13 +165,14 @@ def _python(
         # An environment's python.exe starts another process, which could not use our sockets.
         environment["__PYVENV_LAUNCHER__"], program = program, sys._base_executable
     places = json.dumps([str(grants.PACKAGE.parent), grants.installation_folders()])
-    return subprocess.Popen(
-        [program, "-c", _BOOTSTRAP.format(entry), *args, places],
-        pass_fds=pass_fds,
-        stdin=stdin,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=root,
-        env=environment,
-        start_new_session=True,  # no terminal to read, write or take Ctrl-C from
-    )
+    with open(root / _LOG, "ab") as log:
+        return subprocess.Popen(
+            [program, "-c", _BOOTSTRAP.format(entry), *args, places],
+            pass_fds=pass_fds,
+            stdin=stdin,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            cwd=root,
+            env=environment,
+            start_new_session=True,  # no terminal to read, write or take Ctrl-C from
+        )

@@ -1,11 +1,12 @@
-"""Puts other functions in place of a student's own, wherever their code would look them up."""
+"""Puts other functions in place of a student's own, however their code refers to them."""
 
 import sys
-from collections.abc import Callable, Collection, Mapping
-from types import FunctionType
+from collections.abc import Callable, Mapping
+from types import CodeType, FunctionType
 from typing import Any
 
 _ABSENT = object()
+_PLACEHOLDER = "the function to call"
 
 
 class Replacements:
@@ -13,32 +14,30 @@ class Replacements:
         self._folder = folder
         self._undo: list[Callable[[], None]] = []
 
-    def apply(
-        self, namespace: dict[str, Any], new: Mapping[str, Any], exercises: Collection[str]
-    ) -> None:
+    def apply(self, namespace: dict[str, Any], new: Mapping[str, Callable[..., Any]]) -> None:
         """First takes back the last replacements."""
         while self._undo:
             self._undo.pop()()
-        if not new:
-            return
-        by_identity = {
-            id(namespace[name]): new[name] for name in new if callable(namespace.get(name))
-        }
-        for scope in (namespace, *self._own_modules()):
-            for name, value in list(scope.items()):
-                if id(value) in by_identity and name not in exercises:  # another name for it
-                    self._set(scope, name, by_identity[id(value)])
-                elif type(value) is FunctionType and value.__globals__ is scope:
-                    self._replace_defaults(value, by_identity)
-            for name, function in new.items():
-                self._set(scope, name, function)
+        scopes = [namespace, *self._own_modules()] if new else []
+        for name, function in new.items():
+            old = namespace.get(name)
+            # A new body also reaches other names for it, defaults, partials and wrappers.
+            is_own = any(getattr(old, "__globals__", None) is scope for scope in scopes)
+            if is_own and type(old) is FunctionType and not old.__closure__:
+                self._give_body(old, _forwarding_to(function))
+            for scope in scopes:
+                self._bind(scope, name, function)
 
     def _own_modules(self) -> list[dict[str, Any]]:
         # `vars`, because asking a lazy module for an attribute may import something.
         scopes = [vars(m) for m in list(sys.modules.values()) if hasattr(m, "__dict__")]
         return [scope for scope in scopes if str(scope.get("__file__")).startswith(self._folder)]
 
-    def _set(self, scope: dict[str, Any], name: str, value: Any) -> None:
+    def _give_body(self, function: FunctionType, code: CodeType) -> None:
+        old, function.__code__ = function.__code__, code
+        self._undo.append(lambda: setattr(function, "__code__", old))
+
+    def _bind(self, scope: dict[str, Any], name: str, value: Any) -> None:
         old = scope.get(name, _ABSENT)
         scope[name] = value
 
@@ -49,10 +48,10 @@ class Replacements:
 
         self._undo.append(undo)
 
-    def _replace_defaults(self, function: FunctionType, by_identity: Mapping[int, Any]) -> None:
-        for name, value in (function.__kwdefaults__ or {}).items():
-            if id(value) in by_identity:
-                self._set(function.__kwdefaults__ or {}, name, by_identity[id(value)])
-        if old := function.__defaults__:
-            function.__defaults__ = tuple(by_identity.get(id(value), value) for value in old)
-            self._undo.append(lambda: setattr(function, "__defaults__", old))
+
+def _forwarding_to(function: Callable[..., Any]) -> CodeType:
+    """Code that holds the function as a constant, so that it runs under anyone's globals."""
+    source = f"lambda *args, **kwargs: {_PLACEHOLDER!r}.__call__(*args, **kwargs)"
+    code: CodeType = eval(compile(source, "<stand-in>", "eval")).__code__
+    constants = (function if value == _PLACEHOLDER else value for value in code.co_consts)
+    return code.replace(co_consts=tuple(constants), co_name=function.__name__)

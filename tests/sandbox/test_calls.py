@@ -35,6 +35,8 @@ def test_own_modules_and_data_load_but_a_copy_of_the_kit_does_not(room):
         "data/n.txt": b"7",
         "mlkit/__init__.py": b"raise SystemExit",
         "../outside.txt": b"",
+        "helpers.py/clash": b"",
+        "long" * 100: b"",
     }
     code = """
         import helpers, mlkit, os

@@ -238,3 +238,12 @@ def test_a_machine_that_cannot_confine_refuses_and_names_the_way_out(rooms, monk
     monkeypatch.setattr(platform, "system", lambda: "Darwin")
     with pytest.raises(UserError, match=r"needs Linux.*--unconfined"), rooms(confined=True):
         pass
+
+
+def test_folders_that_were_made_unreadable_or_deep_are_still_removed(rooms):
+    with rooms() as room:
+        folder = Path(room.run("return os.getcwd()").value)
+        room.run("os.mkdir('locked', 0o300); open('locked/note', 'w')")
+        room.run("for _ in range(1500): os.mkdir('d'); os.chdir('d')")
+        assert room.run("return os.listdir()").value == []
+    assert not folder.parent.exists()

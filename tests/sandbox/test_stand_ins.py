@@ -25,11 +25,12 @@ def test_a_stand_in_lasts_for_one_exercise(room):
         assert (session.call("g", [(1,)])[0].value, session.stood_in) == ("own", set())
 
 
-def test_it_reaches_own_modules_other_names_and_defaults(room):
+def test_it_reaches_own_modules_other_names_defaults_and_wrappers(room):
     beside = {"mine.py": b"def f(): return 0\ndef inner(): return f()"}
     code = """
         from mine import f, inner
-        short = f
+        import functools
+        short = functools.partial(f)
         def g(a=f, *, b=f): return inner(), short(), a(), b()
     """
     with room.open(code, beside=beside) as session:
