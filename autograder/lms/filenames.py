@@ -15,6 +15,7 @@ _MOODLE = re.compile(
     r"(?:^|/)(?P<name>[^/]*?)_(?P<number>[0-9]+)_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)",
     re.DOTALL,
 )
+_LONGEST_NAME = 255
 _ID = "[1-9][0-9]{0,18}"
 # A text entry or a link is no attachment, and has no id of its own.
 _REST = rf"_(?:(?P<attachment>{_ID})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
@@ -37,10 +38,11 @@ class Label:
 def labels(paths: Sequence[str], canvas_ids: Collection[str] = ()) -> list[Label | None]:
     """One for each path of a download; None where the path names nobody."""
     moodle = [_moodle(path) for path in paths]
-    if any(moodle):
-        return moodle
     wrapper = posixpath.commonprefix([path[: path.rfind("/") + 1] for path in paths])
     readings = [_canvas(path[wrapper.rfind("/") + 1 :]) for path in paths]
+    # By a vote, so that one oddly named file cannot change how all the others are read.
+    if sum(map(bool, moodle)) >= sum(map(bool, readings)):
+        return moodle
     clear = [found[0] for found in readings if len(found) == 1 and found[0].scheme == "canvas"]
     sizes = [_sizes(label) for label in clear if label.attachment]
     usual = [statistics.median(column) for column in zip(*sizes, strict=True)]
@@ -87,7 +89,7 @@ def _canvas(path: str) -> list[Label]:
         if found := _ANONYMOUS.fullmatch(path, start):
             return [_label("anonymous", "", found)]
         readings: dict[int, Label] = {}
-        for at in range(start, end):
+        for at in range(start, min(end, start + _LONGEST_NAME)):
             if path[at] == "_" and (found := _CANVAS.fullmatch(path, at)):
                 readings.setdefault(found.start("number"), _label("canvas", path[start:at], found))
         if readings:

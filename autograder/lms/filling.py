@@ -92,11 +92,11 @@ def _grades(
         grade = counting(theirs, register, assignment, notices) if theirs else None
         who = f"{listed}, who keeps the sheet's {there}" if fold(there) else str(listed)
         if grade is None:
-            notices.add(f"{assignment}: left blank, as no submission matches the row", who)
+            notices.add(f"{assignment}: no grade written, as no submission matches the row", who)
         elif grade.score is None:
             grade.tell(notices, assignment, who)
         elif grade.student in doubts and grade.is_charged_by_the_day:
-            notices.add(f"{assignment}: left blank, as the late penalty is unknown", who)
+            notices.add(f"{assignment}: no grade written, as the late penalty is unknown", who)
         elif why := _why_fixed(column, listed):
             notices.add(f"{assignment}: left as it was, as the LMS has it {why}", str(listed))
         else:

@@ -31,7 +31,7 @@ class Grade:
 
     def tell(self, notices: Notices, assignment: str, who: str) -> None:
         if self.score is None:
-            notices.add(f"{assignment}: left blank, as {_REASONS[self.status]}", who)
+            notices.add(f"{assignment}: no grade written, as {_REASONS[self.status]}", who)
         elif self.status != "graded":
             notices.add(f"{assignment}: points so far, with a written answer still to mark", who)
 

@@ -4,6 +4,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 WORKSHEET = "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (submission)\n"
 
@@ -177,3 +179,43 @@ def test_what_is_no_download_is_refused(desk):
     assert "not a zip" in desk.refusal("collect", "first", desk.sheet("a,b"))
     assert "is named as Canvas" in desk.refusal("collect", "first", desk.zip({"a.py": ""}))
     assert desk.submitted() == {}
+
+
+PIECES = [
+    "_",
+    "/",
+    "\\",
+    "..",
+    ".",
+    "7",
+    "x",
+    "é",
+    "\n",
+    "-1",
+    ".py",
+    "LATE",
+    "anon_abcde",
+    "y" * 300,
+]
+ODD_NAMES = st.builds(
+    lambda start, pieces: start + "".join(pieces),
+    st.sampled_from(["", "bob_12_902_", "bob_12_903_", "Bob_12_assignsubmission_file"]),
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=6),
+)
+
+
+@settings(
+    derandomize=True,
+    database=None,
+    max_examples=40,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],  # one course takes them all
+)
+@given(names=st.lists(ODD_NAMES, max_size=2))
+def test_no_name_in_a_download_costs_another_student_or_leads_outside(desk, names):
+    sound = {f"ada_{n}_90{n}_first.py": "work" for n in (21, 22, 23)}
+    desk.collect(sound | dict.fromkeys(names, "odd"))
+    assert all(desk.submitted()[f"ada-{n}"] == {"first.py": "work"} for n in (21, 22, 23))
+    for path in desk.root.parent.rglob("*"):
+        if path.is_file() and path.read_bytes() == b"odd":
+            assert path.relative_to(desk.root).parts[0] in ("submitted", "unplaced", ".autograder")

@@ -12,6 +12,13 @@ OTHERS = ["hoppergrace_4102_90511_first.ipynb", "turingalan_3977_90488_first.ipy
         ("lovelaceada_LATE_4001_90500_first-1.ipynb", "4001", 90500, "first-1.ipynb", True),
         ("lovelace_ada_late_4001_90500_a_b.py", "4001", 90500, "a_b.py", True),
         ("latejohn_4001_90500_late_1_2_x.py", "4001", 90500, "late_1_2_x.py", False),
+        (
+            "a_4001_90500_7_assignsubmission_file_x",
+            "4001",
+            90500,
+            "7_assignsubmission_file_x",
+            False,
+        ),
         ("late_4001_90500_x.py", "4001", 90500, "x.py", False),
         ("ada_4001_90500_2027_03_first.py", "4001", 90500, "2027_03_first.py", False),
         ("ada_4001_90500_1_first.py", "4001", 90500, "1_first.py", False),
