@@ -1,12 +1,13 @@
 """Ready-made losses and models to pass to your own functions. None is the answer to an exercise.
 
-A model is a function `fit(X, y)`, which returns a function that predicts.
+A model is a function `fit(X, y)`, which returns a function that predicts. No model cares about the
+order of its training rows.
 """
 
 from collections.abc import Callable
 
 import numpy as np
-from numpy.polynomial import Polynomial
+from numpy.polynomial.polynomial import polyfit, polyval
 
 Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 Predictor = Callable[[np.ndarray], np.ndarray]
@@ -35,13 +36,12 @@ def pinball(share: float = 0.9) -> Loss:
 
 
 def polynomial(degree: int) -> Fit:
-    """The least-squares polynomial in the first feature."""
+    """The least-squares polynomial in the first feature. Degree 0 predicts the mean label."""
 
     def fit(X: np.ndarray, y: np.ndarray) -> Predictor:
-        x = _table(X)[:, 0]
-        # A fixed domain, and `full`, keep NumPy quiet when there are too few different points.
-        curve, _ = Polynomial.fit(x, np.asarray(y), degree, domain=[-1, 1], full=True)
-        return lambda X_new: np.asarray(curve(_table(X_new)[:, 0]))
+        # `full` keeps NumPy quiet when there are too few different points.
+        coefficients, _ = polyfit(_table(X)[:, 0], _labels(y, X), degree, full=True)
+        return lambda X_new: np.asarray(polyval(_table(X_new)[:, 0], coefficients))
 
     return fit
 
@@ -50,28 +50,41 @@ def kernel_ridge(lam: float) -> Fit:
     """A linear model with an L2 penalty of strength `lam`, written as a sum over training rows."""
 
     def fit(X: np.ndarray, y: np.ndarray) -> Predictor:
-        centre, level = _table(X).mean(axis=0), np.mean(y)
-        rows = _table(X) - centre
-        kernel = np.inner(rows, rows) + np.diag(np.full(len(rows), lam * len(rows) / 2))
-        shares = np.linalg.solve(kernel, np.subtract(y, level))
-        return lambda X_new: np.asarray(np.inner(_table(X_new) - centre, shares @ rows) + level)
+        table, labels = _table(X), _labels(y, X)
+        centre, level = table.sum(axis=0) / len(table), labels.sum() / len(table)
+        rows = table - centre
+        kernel = rows @ rows.T
+        kernel.flat[:: len(rows) + 1] += lam * len(rows) / 2
+        direction = np.linalg.solve(kernel, labels - level) @ rows
+        return lambda X_new: np.asarray(np.inner(_table(X_new) - centre, direction) + level)
 
     return fit
 
 
 def neighbours(k: int) -> Fit:
-    """Predicts the mean label of the `k` nearest training rows."""
+    """Predicts the mean label of the `k` nearest training rows, and of any others as near."""
 
     def fit(X: np.ndarray, y: np.ndarray) -> Predictor:
-        rows, labels = _table(X).copy(), np.array(y, dtype=float)
+        rows, labels = _table(X).copy(), _labels(y, X).copy()
+        last = min(k, len(rows)) - 1
 
         def predictor(X_new: np.ndarray) -> np.ndarray:
-            distances = np.linalg.norm(_table(X_new)[:, None] - rows, axis=2)
-            return np.asarray(labels[distances.argsort(axis=1, kind="stable")[:, :k]].mean(axis=1))
+            distances = np.square(_table(X_new)[:, None] - rows).sum(axis=2)
+            is_near = distances <= np.sort(distances)[:, last, None]
+            return np.asarray(is_near.dot(labels) / is_near.sum(axis=1))
 
         return predictor
 
     return fit
+
+
+def _labels(y: np.ndarray, X: np.ndarray) -> np.ndarray:
+    labels = np.asarray(y, dtype=float)
+    if labels.shape != (len(X),):
+        raise ValueError(f"fit got {len(X)} rows, so y should be ({len(X)},), not {labels.shape}")
+    if not labels.size:
+        raise ValueError("fit got no rows to learn from")
+    return labels
 
 
 def _table(X: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ from .student import Student
 
 RISK = 1e-9  # for one call of `surprising`; a hundred of them stay under one in ten million
 STATES = 8
+Draws = Sequence[Sequence[np.ndarray]]  # for each state of `rng`, some groups of row numbers
 
 
 def surprising(counts: ArrayLike, trials: int, chance: ArrayLike) -> bool:
@@ -68,43 +69,100 @@ def follows_rng(cases: SearchStrategy[Args], count: int = 1) -> Holds:
 
 
 def _follows_rng(student: Student, *args: Any) -> None:
-    place = next(i for i, arg in enumerate(args) if _is_generator(arg))
-    first = args[place].args[0]
-    calls = [(*args[:place], seeded_rng(first + i), *args[place + 1 :]) for i in range(STATES)]
-    results = [encode(result) for result in student.many(calls * 2)]
+    results = repeatable(student, in_other_states(args, STATES))
     require(
-        len(set(results)) > 1,
+        len(set(map(encode, results))) > 1,
         f"The result was the same for {STATES} different states of `rng`. Either nothing is "
         "shuffled, or the shuffle uses a seed of its own.",
         "not_random",
     )
+
+
+def in_other_states(args: Args, count: int) -> list[Args]:
+    """`count` calls that differ only in the state of the argument that came from `generators`."""
+    place = next(i for i, arg in enumerate(args) if _is_generator(arg))
+    first = args[place].args[0]
+    return [(*args[:place], seeded_rng(first + i), *args[place + 1 :]) for i in range(count)]
+
+
+def repeatable(student: Student, calls: Sequence[Args], repeats: int = STATES) -> list[Any]:
+    """The result of each call. The first few are made twice, and must give the same again."""
+    results = student.many([*calls, *calls[:repeats]])
+    again = results[len(calls) :]
     require(
-        results[:STATES] == results[STATES:],
+        encode(again) == encode(results[: len(again)]),
         "Two calls with `rng` in the same state gave different results, so the randomness comes "
         "from somewhere else.",
         "global_generator",
     )
+    return results[: len(calls)]
 
 
 def _is_generator(arg: Any) -> bool:
     return isinstance(arg, Made) and arg.name == seeded_rng(0).name
 
 
-def require_fair_shuffle(draws: Sequence[Sequence[np.ndarray]], n: int, group: str) -> None:
+def require_shared_out(groups: Sequence[np.ndarray], n: int, group: str) -> None:
+    """Each of the rows 0 to n - 1 is in exactly one of the groups."""
+    rows = np.concatenate(groups)
+    if np.array_equal(np.sort(rows), np.arange(n)):
+        return
+    for row in rows[(rows < 0) | (rows >= n)][:1]:
+        require(False, f"There is no row {row}: they run from 0 to {n - 1}.", "no_such_row")
+    for own in groups:
+        for row in np.flatnonzero(np.bincount(own) > 1)[:1]:
+            require(False, f"Row {row} comes up twice in one {group}.", "drawn_with_replacement")
+    counts = np.bincount(rows, minlength=n)
+    require(counts.max() <= 1, f"Row {counts.argmax()} is in more than one {group}.", "rows_shared")
+    require(False, f"Row {counts.argmin()} is in no {group}.", "rows_left_out")
+
+
+def require_shuffled(draws: Draws, n: int, group: str) -> None:
+    """Names the plain ways of sharing out rows without a real shuffle.
+
+    With three draws or more, of two groups or more of at least 12 rows each, a real shuffle looks
+    like one of these less than once in 10^11 times.
+    """
+    member, tried = _membership(draws, n), f"In {len(draws)} different states of `rng`"
+    if len({encode(list(groups)) for groups in draws}) == 1:
+        is_regular = all(len(set(np.diff(np.sort(rows)))) <= 2 for rows in draws[0])
+        text = f"{tried} the result was the same"
+        require(not is_regular, f"{text}, with the rows taken in order.", "not_shuffled")
+        require(False, f"{text}, although the rows are shuffled.", "own_seed")
+    companions = {frozenset(np.sort(rows).tobytes() for rows in groups) for groups in draws}
+    text = f"{tried} the same rows stayed together, and only their order changed."
+    require(len(companions) > 1, text, "shuffled_after_cutting")
+    cuts = (member != np.roll(member, 1, axis=1)).sum(axis=1)
+    text = f"{tried} every {group} was a run of neighbouring rows."
+    require(cuts.max() > len(draws[0]), text, "rows_kept_in_runs")
+
+
+def require_fair_shuffle(draws: Draws, n: int, group: str) -> None:
     """Each draw shares out the rows 0 to n - 1 among its groups, which must favour no row.
 
-    Group sizes may vary from draw to draw: a sum of independent tries with unequal chances obeys
-    the same bound as a binomial with their mean. The order of the groups is left free, because a
-    right answer may sort them, so only which rows land together is counted.
+    The order of the groups is left free, because a right answer may sort them. So we count how
+    often each pair of rows lands together, and each row in a group of the largest size. Given the
+    sizes, a count's mean over all pairs or rows is its exact expectation. Sizes may vary from draw
+    to draw: independent tries with unequal chances obey the same bound as a binomial.
     """
-    member = np.zeros((len(draws), n), dtype=int)
-    for place, groups in enumerate(draws):
-        for number, rows in enumerate(groups):
-            member[place, rows] = number
-    together = (member[:, :, None] == member[:, None, :]).sum(axis=0)[np.triu_indices(n, 1)]
+    member = _membership(draws, n)
+    is_pair = member[:, :, None] == member[:, None, :]
+    company = is_pair.sum(axis=2)
+    tallies = [(company == company.max(axis=1, keepdims=True)).sum(axis=0)]
+    tallies += [is_pair.sum(axis=0)[np.triu_indices(n, 1)]] if n > 1 else []
+    chances = [np.full(len(tally), tally.mean() / len(draws)) for tally in tallies]
     require(
-        not surprising(together, len(draws), together.mean() / len(draws)),
-        f"Over {len(draws)} states of `rng`, some rows shared a {group} far more often than "
-        "others. Shuffle all the rows before you cut them up.",
+        not surprising(np.concatenate(tallies), len(draws), np.concatenate(chances)),
+        f"Over {len(draws)} states of `rng`, some rows kept to the same {group} or the same "
+        "company far more than chance allows. Shuffle all the rows before you cut them up.",
         "partly_shuffled",
     )
+
+
+def _membership(draws: Draws, n: int) -> np.ndarray:
+    """The number of the group that each row is in, for each draw."""
+    member = np.zeros((len(draws), n), dtype=np.int32)
+    for own, groups in zip(member, draws, strict=True):
+        for number, rows in enumerate(groups):
+            own[rows] = number
+    return member
