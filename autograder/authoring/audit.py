@@ -14,11 +14,12 @@ from pathlib import Path
 
 from autograder.authoring.mutants import mutants as mutants_of
 from autograder.authoring.outline import outline
-from autograder.authoring.parallel import cores, processes
+from autograder.authoring.parallel import processes
 from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
 from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.judge import Judge
+from autograder.judging.pool import cores
 from autograder.judging.source import (
     BUNDLED,
     LOOSE_SEED,

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.authoring.outline import outline
-from autograder.authoring.parallel import cores, processes
+from autograder.authoring.parallel import processes
 from autograder.errors import UserError
 from autograder.judging import recording
+from autograder.judging.pool import cores
 from autograder.judging.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
 
 KIT = "mlkit"
