@@ -56,7 +56,7 @@ def test_several_markers_sheets_come_back_and_survive_a_regrade(graded):
     assert marks(graded) == {"007": 1.5, "eve": None, JOHN: 0}
     standing = graded.standings()["007"]
     assert (standing.score, standing.written[0].comment) == (8.5, "- Déjà vu")
-    assert sent(graded, name="rest.csv").keys() & marks(graded).keys() == {"eve"}
+    assert list(sent(graded, name="rest.csv")) == ["eve"]
 
 
 @pytest.mark.parametrize(
