@@ -88,4 +88,5 @@ def is_tensor(value: object) -> bool:
 
 
 def _key(key: object) -> object:
-    return key if type(key) in (str, int, float, bool) else repr(key)
+    is_small_int = type(key) is int and abs(key) < 2**63
+    return key if is_small_int or type(key) in (str, float, bool) else repr(key)

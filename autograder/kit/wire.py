@@ -94,6 +94,8 @@ def _pack(value: Any) -> Any:
 
 def _unpack(node: Any, depth: int) -> Any:
     kind = type(node)
+    if kind is int and abs(node) >= 2**64:  # such keys can all hash alike, and fit no float
+        raise ValueError("too large a number")
     if kind in _ATOMS:
         return node
     if depth == 0:
@@ -106,7 +108,7 @@ def _unpack(node: Any, depth: int) -> Any:
             return _array(code, shape, text)
         case "tuple", list():
             return tuple(_unpack(body, depth))
-        case "dict", list():
+        case "dict", list() if all(type(key) in _ATOMS for key, _ in body):
             return {_unpack(key, depth - 1): _unpack(item, depth - 1) for key, item in body}
         case "made", [str(name), list(args)]:
             return Made(name, tuple(_unpack(args, depth)))
