@@ -173,12 +173,12 @@ def test_waiting_for_a_busy_processor_does_not_count(room):
     core = {min(os.sched_getaffinity(0))}
     spin = [sys.executable, "-Sc", "import time\n" + SPIN]
     with room.open(IMPORTS, code, "g = os.getpid") as session:
-        rivals = [subprocess.Popen(spin) for _ in range(5)]
+        # The scheduler may share a processor between sessions, so each rival has its own.
+        rivals = [subprocess.Popen(spin, start_new_session=True) for _ in range(5)]
         try:
             child = session.call("g", [()])[0].value
             for pid in (child, *(rival.pid for rival in rivals)):
                 os.sched_setaffinity(pid, core)
-            os.setpriority(os.PRIO_PROCESS, child, 5)
             [outcome] = session.call("f", [()])
         finally:
             for rival in rivals:
