@@ -117,7 +117,7 @@ class Examination:
             return None
         observed = {}
         for index, rule in enumerate(rules):
-            if isinstance(rule, Matches):
+            if isinstance(rule, Matches) and (rule.naming or index == self.rule):
                 if any(other.fatal for other in self._trial(index).findings):
                     return None
                 observed[index] = self._trial(index).outcomes

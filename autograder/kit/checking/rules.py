@@ -41,6 +41,8 @@ class Matches(Rule):
     by results within `likeness` of its own. Where several results are right,
     `outcomes(function, *args)` lists all that `function` can give, for the reference and for each
     mistake alike. Unless `round_cases` is off, a few cases in round numbers are added as an edge.
+    Turn `naming` off where wrong answers give rounding noise, as from a singular system: those
+    cases then help to name only a mistake that first shows on them.
     """
 
     tolerance: float = TOLERANCE
@@ -48,6 +50,7 @@ class Matches(Rule):
     agrees: Callable[..., bool] | None = None
     outcomes: Callable[..., list[Any]] | None = None
     round_cases: bool = True
+    naming: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
