@@ -31,7 +31,7 @@ from mlkit.checking import (
     sizes,
     surprising,
 )
-from mlkit.checking.comparing import conformed
+from mlkit.checking.comparing import close, conformed, leaves
 from mlkit.checking.complaints import Complaint, Kind
 from mlkit.checking.rules import Holds
 from mlkit.plots import Panel, Series
@@ -344,7 +344,7 @@ def deals_fairly(trace, small_calls, student, seed):
 
 
 def first_look(check):
-    """A rule that names mistakes with random results, which no recorded result can match.
+    """A rule for mistakes that no recorded result can match: random ones, or whole families.
 
     It leaves errors and wrong shapes to the later rules, which show them on plainer input.
     """
@@ -359,18 +359,60 @@ def first_look(check):
     return once(lenient)
 
 
-def require_no_replacement(trace, student, seed):
-    """Only drawing with replacement leaves out a number of rows that varies."""
+def require_batches_from_a_deal(trace, student, seed):
+    """In one traced epoch, an unused row keeps a weight of 0, and a batch's rows share a weight."""
     if not trace(student, 60, 20, 1, [seed]).all():
         unused = (trace(student, 60, 20, 1, range(seed, seed + 12)) == 0).sum(axis=1)
-        text = (
-            f"One epoch on 60 rows left between {unused.min()} and {unused.max()} of them unused."
-        )
+        # Only drawing with replacement leaves out a number of rows that varies.
+        text = f"An epoch on 60 rows left between {unused.min()} and {unused.max()} of them unused."
         require(not np.ptp(unused), text, "sampled_with_replacement")
+        require(unused[0] != 57, "Three batches of 20 used only 3 rows.", "one_row_per_batch")
+    fours, sixes = (np.sort(trace(student, 12, size, 1, [seed])[0]) for size in (4, 6))
+    if (fours > 0).all() and fours.sum() < 1.01:  # as plain steps leave them, whatever the batches
+        text = "An epoch took the same steps with batches of 4 as with batches of 6."
+        require(not np.allclose(fours, sixes, 1e-4, 0), text, "batch_size_ignored")
+        counts = [1 + (w[1:] > 1.1 * w[:-1]).sum() for w in (fours, sixes)]
+        text = "Asked for batches of 4 rows, it made 4 batches."
+        require(counts != [4, 6], text, "batch_size_as_count")
+
+
+def require_plain_steps(fit):
+    """Names three families of mistakes, whatever their constants, once a first step is right."""
+
+    def bias_after(lr, epochs, label):
+        return fit(np.zeros((2, 1)), np.full(2, label), lr, epochs, calls=1)[0][-1]
+
+    if not np.isclose(bias_after(0.1, 1, 0.01), 0.002, rtol=1e-4):
+        return
+    text = "A small gradient gave the right step, and a large one a step that was too short."
+    require(not 0 < bias_after(0.1, 1, 1e4) < 1990, text, "gradients_clipped")
+    # A right second step is 0.16 at the rate 0.1, after a first of 0.2; at 0.3, 0.24 after 0.6.
+    first, due = np.array([0.2, 0.6]), np.array([0.16, 0.24])
+    second = np.array([100 * bias_after(lr, 2, 0.01) for lr in (0.1, 0.3)]) - first
+    for share, text, name in [
+        ((second - due) / first, "repeated a share of the first", "momentum_used"),
+        (1 - second / due, "was shorter than it should be", "learning_rate_decays"),
+    ]:
+        is_steady = 1e-4 < share[0] < 0.999 and abs(share[1] / share[0] - 1) < 0.05
+        require(not is_steady, f"The first step was right, and the second {text}.", name)
+
+
+def long_run(cases, tolerance):
+    """Comes after the short runs, so what fails here has changed course on the way."""
+
+    def check(student, *args):
+        result, want = student(*args), leaves(student.expected, student.expected)
+        got = leaves(result, student.expected)
+        text = "A long run gave fewer losses than it has epochs."
+        require(got[0].size >= want[0].size, text, "stops_early")
+        text = "Short runs are right, but a long one is not."
+        require(close(got, want, tolerance), text, "changes_in_later_epochs")
+
+    return Holds(cases, check=check, expected=lambda train, *args: train(*args), count=1, shrink=0)
 
 
 def require_rows_keep_labels(fit):
-    """`fit(X, y)` trains twice on one batch, and gives both results as flat arrays."""
+    """`fit` trains from 0 on one batch, and gives the weights and bias of each call."""
     X, y = np.arange(10.0)[:, None] / 4, np.arange(10.0) ** 2
 
     def varies(labels):
@@ -406,15 +448,16 @@ def trace_sgd(student, n, batch_size, epochs, seeds):
 
 @first_look
 def sgd_at_first_look(student, seed):
-    def fit(X, y, lr=0.05, calls=2):
-        cases = [(X, y, lr, 1, len(y), 0.0, seeded_rng(seed + i)) for i in range(calls)]
+    def fit(X, y, lr=0.05, epochs=1, calls=2):
+        cases = [(X, y, lr, epochs, len(y), 0.0, seeded_rng(seed + i)) for i in range(calls)]
         return [np.hstack(conformed(result, (X[0], 0.0))) for result in student.many(cases)]
 
     (start,) = fit(np.zeros((3, 2)), np.zeros(3), lr=1e-9, calls=1)
     text = "With nothing to learn from, the result is not zero."
     require(not np.abs(start).max() > 1e-7, text, "start_not_zero")
-    require_no_replacement(trace_sgd, student, seed)
+    require_batches_from_a_deal(trace_sgd, student, seed)
     require_rows_keep_labels(fit)
+    require_plain_steps(fit)
 
 
 SGD_RUN = {"round_cases": False, "shrink": 40}
@@ -424,9 +467,9 @@ train_sgd = Exercise(
     Matches(runs("one batch"), count=6, shrink=40),
     Matches(runs("alike"), count=5, **SGD_RUN),
     *(Matches(runs(shape), count=1, shrink=0) for shape in [(9, 4, 2), (1100, 300, 2)]),
-    Matches(runs((5, 5, 260), rates=(0.001, 0.002)), count=1, shrink=0),
     once(deals_fairly, trace_sgd, 60),
     *(Matches(runs(shape), count=2, shrink=0, outcomes=sgd_outcomes) for shape in FEW_ROWS),
+    long_run(runs((5, 5, 260), rates=(0.001, 0.002)), 1e-5),
     follows_rng(
         st.tuples(
             arrays((12, 2), -1, 2), arrays(12), *map(st.just, (0.05, 1, 3, 0.5)), generators()
@@ -492,7 +535,7 @@ def trace_torch(student, n, batch_size, epochs, seeds):
 @first_look
 def torch_at_first_look(student, seed):
     start = np.array([3.0, 2.0, 1.0])
-    rows = tensor([[1, 0], [1, 0]]), tensor([1, 1])  # no loss depends on the second weight
+    rows = tensor([[1, 0], [0, 0]] * 2), tensor([9, 5] * 2)  # the second weight is not used
 
     def trained(lr, epochs, test=rows):
         (outcome,) = student.outcomes([(linear([3.0, 2.0], 1.0), *rows, *test, lr, epochs, 2)])
@@ -515,12 +558,13 @@ def torch_at_first_look(student, seed):
     text = "A weight moved although its feature was 0 in every training row."
     require(not (weights[1] == 2 and abs(other[1] - 2) > 1e-3), text, "trains_on_test_set")
 
-    def fit(X, y):
-        call = (linear([0.0]), *map(tensor, (X, y, X, y)), 0.05, 1, len(y))
-        return [weights_of(outcome, 1) for outcome in student.outcomes([call, call])]
+    def fit(X, y, lr=0.05, epochs=1, calls=2):
+        call = (linear([0.0]), *map(tensor, (X, y, X, y)), lr, epochs, len(y))
+        return [weights_of(outcome, 1) for outcome in student.outcomes([call] * calls)]
 
-    require_no_replacement(trace_torch, student, seed)
+    require_batches_from_a_deal(trace_torch, student, seed)
     require_rows_keep_labels(fit)
+    require_plain_steps(fit)
 
 
 def torch_rule(cases, count=1, shrink=0, **options):
@@ -536,9 +580,9 @@ train_torch = Exercise(
     torch_rule(torch_runs("alike"), count=2, shrink=24),
     torch_rule(torch_runs((9, 4, 2), hidden=2, test_rows=5)),
     torch_rule(torch_runs((300, 140, 1), test_rows=290)),
-    torch_rule(torch_runs((4, 4, 105), rates=(0.002, 0.003))),
     once(deals_fairly, trace_torch, 6),
     *(torch_rule(torch_runs(shape), outcomes=torch_outcomes) for shape in FEW_ROWS),
+    long_run(torch_runs((4, 4, 105), rates=(0.002, 0.003)), 1e-3),
     torch_rule(torch_runs("one batch", d=1), shrink=12, edge="a single feature"),
     torch_rule(torch_runs("oversized"), shrink=12, edge=TOO_LARGE),
     torch_rule(st.just(ALREADY_RIGHT), edge="a model that already fits"),
@@ -593,9 +637,9 @@ def plot_fit(result, setup):
         Series("model", x, curve_of(result)(x), colour=6),
     ]
     weights = ", ".join(f"{weight:.3f}" for weight in result["w"])
-    title = f"Final loss: train {result['train'][-1]:.2g}, test {result['test'][-1]:.2g}"
+    title = f"Final loss: train {result['train'][-1]:.3g}, test {result['test'][-1]:.3g}"
     return [
-        Panel(title.replace("e+0", "e"), "epoch", "mean squared error", losses, log_y=True),
+        Panel(title, "epoch", "mean squared error", losses, log_y=True),
         Panel(f"w = ({weights}), b = {result['b']:.3f}", "x", "y", fit),
     ]
 
@@ -615,7 +659,8 @@ def final_losses(result, setup):
 def fits_closely(run, setup):
     """No step can undo the progress made, and 100 independent shuffles average out.
 
-    A loss a hundred times the reference's would need a third of the epochs to achieve nothing.
+    In simulation the logarithm of the last loss has a standard deviation below 0.1. The limit is a
+    hundred times the reference's loss, over 40 of those away. One in a million is 5 away.
     """
     return max(final_losses(run(**setup), setup)) < 5e-4
 
@@ -641,7 +686,7 @@ def least_loss_of_a_line(setup):
 
 
 def is_far_from_a_line(run, setup):
-    """No line can do better than the best, and the shuffles move the loss by about 1% of that."""
+    """No line can do better than the best, and the shuffles move the loss by under 0.1% of that."""
     floor = least_loss_of_a_line(setup)
     return floor > 60 and 60 < final_losses(run(**setup), setup)[1] < 10 * floor
 

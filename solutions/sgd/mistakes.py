@@ -655,9 +655,7 @@ def first_batch_only(X, y, lr, epochs, batch_size, lam, rng):
 
 @mistake_of("train_sgd")
 def batch_size_ignored(X, y, lr, epochs, batch_size, lam, rng):
-    """Each epoch is one step on all the rows. Cut them into batches of `batch_size`, and step on
-    each.
-    """
+    """Cut the rows into batches of `batch_size`, and take one step on each batch."""
     deals = [[np.arange(len(y))]] * epochs
     return descend(X, y, deals, lr, lam)
 
@@ -813,11 +811,112 @@ def sgd_decay_after_the_step(X, y, lr, epochs, batch_size, lam, rng):
 
 @mistake_of("train_sgd")
 def learning_rate_decays(X, y, lr, epochs, batch_size, lam, rng):
-    """Your steps get smaller as the epochs pass. Keep `lr` constant."""
+    """Keep `lr` the same in every epoch."""
     w, b = 0.0, 0.0
     for epoch, batches in enumerate(dealt(y, epochs, batch_size, rng)):
         w, b = descend(X, y, [batches], lr / (1 + epoch), lam, w=w, b=b)
     return w, b
+
+
+@mistake_of("train_sgd")
+def changes_in_later_epochs(X, y, lr, epochs, batch_size, lam, rng):
+    """Train in the same way to the end: no schedule for `lr`, and no stopping early."""
+    deals = dealt(y, min(epochs, 100), batch_size, rng)
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "batch_size_as_count")
+def sgd_batch_size_as_count(X, y, lr, epochs, batch_size, lam, rng):
+    """`batch_size` is the number of rows in a batch, not the number of batches."""
+    deals = [
+        np.array_split(rng.permutation(len(y)), min(batch_size, len(y))) for _ in range(epochs)
+    ]
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "batch_size_ignored")
+def one_step_per_row(X, y, lr, epochs, batch_size, lam, rng):
+    deals = dealt(y, epochs, 1, rng)
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd")
+def one_row_per_batch(X, y, lr, epochs, batch_size, lam, rng):
+    """A step follows the mean over all the rows of its batch."""
+    deals = [[rows[:1] for rows in batches] for batches in dealt(y, epochs, batch_size, rng)]
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "last_batch_dropped")
+def sgd_stops_a_batch_early(X, y, lr, epochs, batch_size, lam, rng):
+    """The last batch of each epoch is skipped, even when it is full. Check where the loop over
+    batches stops.
+    """
+    deals = [batches[:-1] for batches in dealt(y, epochs, batch_size, rng)]
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "last_batch_dropped")
+def sgd_lone_row_dropped(X, y, lr, epochs, batch_size, lam, rng):
+    """A last batch of one row is skipped. Check where the loop over batches stops."""
+    deals = [
+        batches[: -(-(len(y) - 1) // batch_size)] for batches in dealt(y, epochs, batch_size, rng)
+    ]
+    return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "penalty_averaged")
+def penalty_shared_among_batches(X, y, lr, epochs, batch_size, lam, rng):
+    """The penalty is shared out among an epoch's batches. Every step takes `lam` as it is."""
+    return descend(X, y, dealt(y, epochs, batch_size, rng), lr, lam / -(-len(y) // batch_size))
+
+
+@mistake_of("train_sgd")
+def penalty_once_an_epoch(X, y, lr, epochs, batch_size, lam, rng):
+    """The weights are shrunk once an epoch. The penalty is part of every step."""
+    w, b = 0.0, 0.0
+    for batches in dealt(y, epochs, batch_size, rng):
+        w, b = descend(X, y, [batches], lr, 0.0, w=w, b=b)
+        w = w * (1 - lr * lam)
+    return w, b
+
+
+@mistake_of("train_sgd")
+def bias_reset_each_epoch(X, y, lr, epochs, batch_size, lam, rng):
+    """The bias goes back to 0 in each epoch. Set the starting point once, before the loops."""
+    w, b = 0.0, 0.0
+    for batches in dealt(y, epochs, batch_size, rng):
+        w, b = descend(X, y, [batches], lr, lam, w=w)
+    return w, b
+
+
+@mistake_of("train_sgd")
+def features_centred(X, y, lr, epochs, batch_size, lam, rng):
+    """You centre the features, so your weights belong to other data. Use `X` as it is."""
+    return descend(X - X.mean(axis=0), y, dealt(y, epochs, batch_size, rng), lr, lam)
+
+
+@mistake_of("train_sgd")
+def momentum_used(X, y, lr, epochs, batch_size, lam, rng):
+    """Plain SGD has no momentum: each step uses its own batch's gradient alone."""
+    velocity = np.zeros(X.shape[1] + 1)
+
+    def step(X, y, w, b, lr, lam):
+        velocity[:] = 0.9 * velocity + np.append(*sgd_step(X, y, w, b, lr, lam)) - np.append(w, b)
+        return w + velocity[:-1], b + velocity[-1]
+
+    return descend(X, y, dealt(y, epochs, batch_size, rng), lr, lam, step)
+
+
+@mistake_of("train_sgd")
+def gradients_clipped(X, y, lr, epochs, batch_size, lam, rng):
+    """Plain SGD takes each gradient as it is, with no clipping."""
+
+    def step(X, y, w, b, lr, lam):
+        grad_w, grad_b = (np.clip(slope, -100, 100) for slope in mse_gradient(X, y, w, b))
+        return w - lr * (grad_w + lam * w), b - lr * grad_b
+
+    return descend(X, y, dealt(y, epochs, batch_size, rng), lr, lam, step)
 
 
 @mistake_of("train_sgd")
@@ -1420,17 +1519,198 @@ def torch_steps_uphill(model, X, y, X_test, y_test, lr, epochs, batch_size):
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr, maximize=True))
 
 
-@mistake_of("train_torch")
-def momentum_used(model, X, y, X_test, y_test, lr, epochs, batch_size):
-    """Your steps carry momentum. Plain SGD uses this batch's gradient alone."""
+@mistake_of("train_torch", "momentum_used")
+def torch_momentum_used(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Plain SGD has no momentum: each step uses its own batch's gradient alone."""
     deals = shuffled(y, epochs, batch_size)
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr, momentum=0.9))
 
 
 @mistake_of("train_torch", "momentum_used")
-def less_momentum(model, X, y, X_test, y_test, lr, epochs, batch_size):
+def nesterov_momentum(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Your steps carry momentum. Plain SGD uses each batch's gradient alone."""
     deals = shuffled(y, epochs, batch_size)
-    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr, momentum=0.5))
+    return fit(
+        model, (X, y, X_test, y_test), deals, plain_sgd(model, lr, momentum=0.9, nesterov=True)
+    )
+
+
+@mistake_of("train_torch", "adaptive_optimiser")
+def rmsprop_used(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """These are RMSprop's steps, which rescale each slope. Use plain SGD."""
+    deals = shuffled(y, epochs, batch_size)
+    return fit(model, (X, y, X_test, y_test), deals, torch.optim.RMSprop(model.parameters(), lr=lr))
+
+
+@mistake_of("train_torch", "adaptive_optimiser")
+def adagrad_used(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """These are Adagrad's steps, which rescale each slope. Use plain SGD."""
+    deals = shuffled(y, epochs, batch_size)
+    return fit(model, (X, y, X_test, y_test), deals, torch.optim.Adagrad(model.parameters(), lr=lr))
+
+
+@mistake_of("train_torch", "root_of_the_loss")
+def steps_on_the_root(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """You step on the root of the mean squared error. Leave the root out."""
+
+    def loss(model, X, y):
+        return mse(model, X, y).sqrt()
+
+    deals = shuffled(y, epochs, batch_size)
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr), loss)
+
+
+@mistake_of("train_torch")
+def huber_loss_used(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """You train on the Huber loss. Use the squared error."""
+
+    def loss(model, X, y):
+        return torch.nn.functional.smooth_l1_loss(model(X)[:, 0], y)
+
+    deals = shuffled(y, epochs, batch_size)
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr), loss)
+
+
+@mistake_of("train_torch", "learning_rate_decays")
+def torch_learning_rate_decays(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Keep `lr` the same in every epoch."""
+    optimiser, history = plain_sgd(model, lr), ([], [])
+    for batches in shuffled(y, epochs, batch_size):
+        one_epoch(model, X, y, batches, optimiser)
+        record(history, model, (X, y, X_test, y_test))
+        optimiser.param_groups[0]["lr"] *= 0.99
+    return history
+
+
+@mistake_of("train_torch", "changes_in_later_epochs")
+def torch_changes_in_later_epochs(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Train in the same way to the end: no schedule for `lr`, and no stopping early."""
+    optimiser, history = plain_sgd(model, lr), ([], [])
+    for epoch, batches in enumerate(shuffled(y, epochs, batch_size)):
+        one_epoch(model, X, y, batches, optimiser)
+        record(history, model, (X, y, X_test, y_test))
+        optimiser.param_groups[0]["lr"] = lr * 0.1 ** (epoch // 30)
+    return history
+
+
+@mistake_of("train_torch")
+def stops_early(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Run every epoch, whatever the losses do."""
+    optimiser, history = plain_sgd(model, lr), ([], [])
+    for epoch, batches in enumerate(shuffled(y, epochs, batch_size)):
+        one_epoch(model, X, y, batches, optimiser)
+        record(history, model, (X, y, X_test, y_test))
+        if epoch >= 5 + np.argmin(history[1]):
+            break
+    return history
+
+
+@mistake_of("train_torch")
+def two_steps_per_batch(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Each gradient is applied twice. Take one step for each batch."""
+    optimiser = plain_sgd(model, lr)
+
+    def epoch(batches):
+        for batch in batches:
+            optimiser.zero_grad()
+            mse(model, *batch).backward()
+            optimiser.step()
+            optimiser.step()
+
+    deals = shuffled(y, epochs, batch_size)
+    return fit_by_epoch(model, (X, y, X_test, y_test), deals, epoch)
+
+
+@mistake_of("train_torch", "batch_size_as_count")
+def torch_batch_size_as_count(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """`batch_size` is the number of rows in a batch, not the number of batches."""
+    deals = [torch.randperm(len(y)).tensor_split(min(batch_size, len(y))) for _ in range(epochs)]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch", "one_row_per_batch")
+def torch_one_row_per_batch(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """A step follows the mean over all the rows of its batch."""
+    deals = [[rows[:1] for rows in batches] for batches in shuffled(y, epochs, batch_size)]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch", "last_batch_dropped")
+def torch_stops_a_batch_early(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """The last batch of each epoch is skipped, even when it is full. Check where the loop over
+    batches stops.
+    """
+    deals = [batches[:-1] for batches in shuffled(y, epochs, batch_size)]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch", "last_batch_dropped")
+def torch_lone_row_dropped(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """A last batch of one row is skipped. Check where the loop over batches stops."""
+    deals = [
+        batches[: -(-(len(y) - 1) // batch_size)] for batches in shuffled(y, epochs, batch_size)
+    ]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch")
+def test_loss_on_one_batch(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """The test loss covers only one batch of the test rows. Measure them all."""
+    deals = shuffled(y, epochs, batch_size)
+    return fit(model, (X, y, X_test[:batch_size], y_test[:batch_size]), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch")
+def test_loss_over_training_size(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """The test set's squared errors are divided by the number of training rows."""
+    deals = shuffled(y, epochs, batch_size)
+    train, test = fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+    return train, np.multiply(test, len(y_test) / len(y))
+
+
+@mistake_of("train_torch")
+def losses_paired_by_epoch(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """You return a pair for each epoch. Return two lists: the training losses, then the test
+    losses.
+    """
+    deals = shuffled(y, epochs, batch_size)
+    train, test = fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+    return list(zip(train, test, strict=True))
+
+
+@mistake_of("train_torch")
+def only_training_losses(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """You return the training losses alone. The test losses come with them."""
+    deals = shuffled(y, epochs, batch_size)
+    train, _ = fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+    return train
+
+
+@mistake_of("train_torch")
+def loss_still_has_its_history(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """A tensor that remembers its history cannot become an array. Measure without history, or take
+    the number out of the tensor.
+    """
+    return mse(model, X, y).numpy()
+
+
+@mistake_of("train_torch")
+def update_is_recorded(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """An update by hand must not become part of the history. See the table of tools above the
+    exercise.
+    """
+    mse(model, X, y).backward()
+    for parameter in model.parameters():
+        parameter -= lr * parameter.grad
+
+
+@mistake_of("train_torch")
+def loss_has_no_history(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """`backward()` needs the loss's history. Compute a batch's loss from tensors, outside
+    `torch.no_grad()`.
+    """
+    with torch.no_grad():
+        mse(model, X, y).backward()
 
 
 @mistake_of("train_torch")
@@ -1460,9 +1740,9 @@ def default_learning_rate(model, X, y, X_test, y_test, lr, epochs, batch_size):
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, 0.001))
 
 
-@mistake_of("train_torch")
-def gradients_clipped(model, X, y, X_test, y_test, lr, epochs, batch_size):
-    """Large gradients are cut down before the step. Plain SGD takes them as they are."""
+@mistake_of("train_torch", "gradients_clipped")
+def torch_gradients_clipped(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Plain SGD takes each gradient as it is, with no clipping."""
     optimiser = plain_sgd(model, lr)
 
     def epoch(batches):
@@ -1538,9 +1818,7 @@ def batches_used_up(model, X, y, X_test, y_test, lr, epochs, batch_size):
 
 @mistake_of("train_torch", "batch_size_ignored")
 def torch_batch_size_ignored(model, X, y, X_test, y_test, lr, epochs, batch_size):
-    """Each epoch is one step on all the rows. Cut them into batches of `batch_size`, and step on
-    each.
-    """
+    """Cut the rows into batches of `batch_size`, and take one step on each batch."""
     deals = [[torch.arange(len(y))]] * epochs
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
 
@@ -1562,7 +1840,7 @@ def torch_remainder_dropped(model, X, y, X_test, y_test, lr, epochs, batch_size)
 
 @mistake_of("train_torch")
 def trains_another_model(model, X, y, X_test, y_test, lr, epochs, batch_size):
-    """You trained a copy, or a new model. The caller wants to use the one that was passed in."""
+    """Did you train a copy, or a new model? The caller wants to use the one that was passed in."""
     model = copy.deepcopy(model)
     deals = shuffled(y, epochs, batch_size)
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))

@@ -525,23 +525,24 @@ mlkit.show(choose_a_network)
 # END MARK SCHEME
 
 # %% [markdown]
-# **Question 2.** In `underfit` the training loss keeps jittering long after it has stopped falling,
-# while in `overfit` it is perfectly smooth. Explain both. Name one change that would calm the
-# jitter, and say what it would cost.
+# **Question 2.** Look again at the three batch sizes in section 4. With batches of 1 the weight
+# keeps jumping about long after it has arrived, while with batches of 100 its path is perfectly
+# smooth. Explain both. Without changing the batch size, how could you calm the jumps, and at what
+# cost?
 
 # %% [markdown] question="why_sgd_jitters" points=2
 # BEGIN SOLUTION
-# In `underfit` each batch of ten has a best line of its own, so its gradient is not zero even at
-# the overall minimum, and each step knocks the weights in a random direction. In `overfit` the one
-# batch holds both rows, so every gradient is exact and the shuffle changes nothing. A smaller
-# learning rate would calm the jitter, as would larger batches. Either makes less progress in each
-# epoch, so training would take more epochs.
+# A single noisy row does not lie on the best line, so its gradient is not zero even at the overall
+# minimum, and each step knocks the weight in a random direction. A batch of 100 is the whole set,
+# so every gradient is exact and the shuffle changes nothing. A smaller learning rate makes each
+# knock smaller. It also makes less progress in each step, so training takes more epochs, unless
+# the rate starts large and shrinks later.
 # END SOLUTION
 # BEGIN MARK SCHEME
-# - 1 point: the jitter comes from estimating the gradient on random batches, and the two-row run
-#   has none because its batch is the whole training set.
-# - 1 point: a smaller or decaying learning rate, or larger batches, with its cost: slower progress,
-#   or more work for each step.
+# - 1 point: the jumps come from estimating the gradient on random rows, and the full batch has none
+#   because its gradient is exact.
+# - 1 point: a smaller or decaying learning rate (or averaging the weights), with its cost: slower
+#   progress, or one more setting to tune.
 # END MARK SCHEME
 
 # %% [markdown]
