@@ -1,5 +1,7 @@
 """The rules and points for the regularisation lesson. Students get this file: it has no answer."""
 
+import functools
+
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -210,6 +212,7 @@ fit_ridge = Exercise(
         count=2,
         examples=[SQUARE],
         edge="as many features as rows, or more",
+        naming=False,
         tolerance=FITTED,
     ),
     Matches(
@@ -218,6 +221,7 @@ fit_ridge = Exercise(
         shrink=0,
         examples=REDUNDANT,
         edge="a constant or repeated column",
+        naming=False,
         tolerance=FITTED,
     ),
     points=3,
@@ -247,8 +251,8 @@ soft_threshold = Exercise(
     points=2,
 )
 
-# A lasso fit is dear, so there are six cases, each with a purpose. Their spreads and correlations
-# are set exactly, not left to chance, so that a solver fares alike under every seed.
+# A lasso fit is dear, so there are six cases, each with a purpose. In five, the spreads and
+# correlations are set exactly, so that a solver fares alike under every seed.
 
 SLACK = 1e-3
 
@@ -260,21 +264,37 @@ def objective(fit, X, y, lam):
     return unexplained.var() + (unexplained.mean() - b) ** 2 + 2 * lam * corners
 
 
-def is_as_low(fit, best, X, y, lam):
-    ours, least = objective(fit, X, y, lam), objective(best, X, y, lam)
+def is_as_low(fit, best, X, y, lam, shortfall=None):
+    """Where one small repair would be enough, that repair names the mistake."""
+    (w, b), ours, least = fit, objective(fit, X, y, lam), objective(best, X, y, lam)
+    enough = least * (1 + SLACK)
+    if ours <= enough:
+        return True
+    found = f"Your fit has an objective of {ours:.5g}, and the least is {least:.5g}."
     require(
         ours <= 1e6 * least,
-        "Your weights have grown without bound. Either the steps go uphill, or they are so long "
-        "that each overshoots further than the last. Check the gradient's sign, and the step size.",
+        f"{found} Its weights have grown without bound: check the sign and the size of a step.",
         "diverges",
     )
     require(
-        ours <= least * (1 + SLACK),
-        f"Your fit has an objective of {ours:.5g}, and the least is {least:.5g}. Print the "
-        "objective as you go. If it is still falling at the end, take more steps; if it ever "
-        "rises, check the step size; if it settles too high, check the threshold and the bias.",
+        objective((w, best[1]), X, y, lam) > enough,
+        f"{found} The weights are good enough, but the bias is not the best one for them.",
+        "wrong_bias",
     )
-    return True
+    is_hovering = (best[0] == 0) & (np.abs(w) < 0.1)
+    require(
+        objective((np.where(is_hovering, 0, w), b), X, y, lam) > enough,
+        f"{found} Weights that should be zero only hover near it, as they do when the penalty is "
+        "treated as a slope. The soft threshold lands on zero exactly.",
+        "weights_not_zeroed",
+    )
+    require(
+        False,
+        f"{found} Print the objective as you go. If it is still falling at the end, take more "
+        "steps; if it ever rises, check the step size; if it settles too high, check the "
+        "threshold and the bias.",
+        shortfall,
+    )
 
 
 def designed(rng, n, mixing, means, weights, bias, noise, lam):
@@ -301,8 +321,8 @@ def strongly_penalised(draw):
     if is_round():
         X = np.array([[0.0, 0], [0, 2], [4, 0], [4, 2]])
         return X, np.array([5.0, 5, 9, 9]) + draw(st.integers(0, 1)) * X[:, 1] / 2, 2.0
-    mixing = [[1.2, 0, 0], [0, 0.8, 0], [0.3, 0, 1.4]]
-    return draw(design(6, mixing, [1, -0.7, 0.5], [1.7, -3.6, 0.1], bias=6, noise=0.3, lam=2.5))
+    mixing = [[1.2, 0, 0], [0, 0.8, 0], [0.3, 0, 2.4]]
+    return draw(design(6, mixing, [1, -0.7, 0.5], [1.7, -3.6, 0.03], bias=6, noise=0.3, lam=2.5))
 
 
 # One feature stands in for two others: least squares gives it weight, and the lasso does not.
@@ -332,23 +352,26 @@ FLATTENED = design(5, [[1.5]], means=[1], weights=[1], bias=7, noise=1, lam=8)
 
 @st.composite
 def mostly_irrelevant(draw):
+    """This one is drawn, and kept only if it is well conditioned."""
     rng = draw(randomness())
     while True:
-        X, y = data.sparse_linear(draw(sizes(33, 36)), 11, seed=rng)
+        X, y = data.sparse_linear(draw(sizes(33, 36)), 11, label_noise=0.2, seed=rng)
         X = (1.3 * X + rng.uniform(-0.5, 0.5, 11)).round(2)
         if condition(X) <= 5:
-            return X[:, ::-1].copy(), (y - 8).round(2), 1.2
+            return X[:, ::-1].copy(), (y - 8).round(2), 0.4
 
 
-def lasso_rule(cases, shrink=0, edge=""):
-    return Matches(cases, count=1, shrink=shrink, edge=edge, agrees=is_as_low, likeness=3e-3)
+def lasso_rule(cases, shrink=0, edge="", shortfall=None):
+    agrees = functools.partial(is_as_low, shortfall=shortfall)
+    return Matches(cases, count=1, shrink=shrink, edge=edge, agrees=agrees, likeness=3e-3)
 
 
 fit_lasso = Exercise(
     lasso_rule(strongly_penalised(), shrink=4),
     lasso_rule(ENTANGLED),
-    lasso_rule(VALLEY),
     lasso_rule(mostly_irrelevant()),
+    # Whatever solves the three above has the right objective, and can only fall short of it here.
+    lasso_rule(VALLEY, shortfall="not_converged"),
     lasso_rule(STEEP, edge="features on a large scale"),
     lasso_rule(FLATTENED, edge="a single feature, whose weight should be zero"),
     points=3,
@@ -372,8 +395,8 @@ def plot_eight_points(result, setup):
     ]
     errors = [Series("", DEGREES, result["errors"], "joined")]
     return [
-        Panel("Stiff curves pass the noise by", "x", "y", [*curves[:2], points], y_range=(-4, 10)),
-        Panel("Free curves chase it", "x", "y", [*curves[2:], points], y_range=(-4, 10)),
+        Panel("Stiff curves pass the noise by", "x", "y", [*curves[:2], points], y_range=(-2, 8)),
+        Panel("Free curves chase it", "x", "y", [*curves[2:], points], y_range=(-2, 8)),
         Panel("The training error only falls", "degree", "mean squared error", errors),
     ]
 

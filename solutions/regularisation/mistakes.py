@@ -49,11 +49,10 @@ def curvature(X):
 def descend(X, y, lam, steps=2000, size=None, shrink=shrunk):
     """Proximal gradient on the data as they come. It stops once settled, to keep naming cheap."""
     size = size or 1 / curvature(X)
-    keep = np.eye(X.shape[1]) - size * 2 / len(X) * X.T @ X
-    push, threshold, w = size * 2 / len(X) * X.T @ y, size * lam, np.zeros(X.shape[1])
+    back, threshold, w = size * 2 / len(X) * X.T, size * lam, np.zeros(X.shape[1])
     for step in range(steps):
-        previous, w = w, shrink(keep @ w + push, threshold)
-        if step % 10 == 0 and not np.abs(w - previous).max() > 1e-6:
+        previous, w = w, shrink(w - back @ (X @ w - y), threshold)
+        if step % 10 == 0 and (np.abs(w - previous).max() < 1e-6 or np.isnan(w).all()):
             break
     return w
 
@@ -1622,6 +1621,15 @@ def thresholded_once_4(X, y, lam):
     return shrunk(w, lam), b
 
 
+@mistake_of("fit_lasso", "features_fitted_separately")
+def lasso_features_fitted_separately(X, y, lam):
+    """You fit each weight as if its feature were the only one. Features overlap, so each step needs
+    the errors of the whole model.
+    """
+    X_c = centred(X)
+    return with_bias(X, y, shrunk(X_c.T @ y, len(y) * lam / 2) / (X_c**2).sum(axis=0))
+
+
 @mistake_of("fit_lasso", "hard_threshold")
 def lasso_hard_threshold(X, y, lam):
     """You zero the small weights, but leave the others as they are. The soft threshold shrinks
@@ -1878,52 +1886,75 @@ def too_few_steps_4(X, y, lam):
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_5(X, y, lam):
-    return lasso(X, y, lam, steps=20)
+    return lasso(X, y, lam, steps=15)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_6(X, y, lam):
-    return lasso(X, y, lam, steps=25)
+    return lasso(X, y, lam, steps=20)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_7(X, y, lam):
-    return lasso(X, y, lam, steps=30)
+    return lasso(X, y, lam, steps=25)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_8(X, y, lam):
-    return lasso(X, y, lam, steps=50)
+    return lasso(X, y, lam, steps=30)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_9(X, y, lam):
-    return lasso(X, y, lam, steps=100)
+    return lasso(X, y, lam, steps=50)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_10(X, y, lam):
-    return uncentred_lasso(X, y, lam, steps=5)
+    return lasso(X, y, lam, steps=100)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_11(X, y, lam):
-    return uncentred_lasso(X, y, lam, steps=10)
+    return uncentred_lasso(X, y, lam, steps=5)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_12(X, y, lam):
-    return uncentred_lasso(X, y, lam, steps=20)
+    return uncentred_lasso(X, y, lam, steps=10)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_13(X, y, lam):
-    return uncentred_lasso(X, y, lam, steps=50)
+    return uncentred_lasso(X, y, lam, steps=20)
 
 
 @mistake_of("fit_lasso", "too_few_steps")
 def too_few_steps_14(X, y, lam):
+    return uncentred_lasso(X, y, lam, steps=50)
+
+
+@mistake_of("fit_lasso", "too_few_steps")
+def too_few_steps_15(X, y, lam):
     return uncentred_lasso(X, y, lam, steps=100)
+
+
+@mistake_of("fit_lasso")
+def diverges(X, y, lam):
+    """Your weights grow until they overflow. Either the steps go uphill, or each overshoots further
+    than the last. Check the gradient's sign, and that both it and `L` have their `2/n`.
+    """
+    return lasso(X, y, -lam, size=-1 / curvature(centred(X)))
+
+
+@mistake_of("fit_lasso", "diverges")
+def diverges_2(X, y, lam):
+    return lasso(X, y, lam / len(y), size=len(y) / curvature(centred(X)))
+
+
+@mistake_of("fit_lasso", "diverges")
+def diverges_3(X, y, lam):
+    return lasso(X, y, lam, size=20 / curvature(centred(X)))
 
 
 @mistake_of("fit_lasso")
