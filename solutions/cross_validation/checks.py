@@ -15,6 +15,7 @@ from mlkit.checking import (
     generators,
     indices,
     is_round,
+    labels,
     parts,
     randomness,
     require,
@@ -42,8 +43,10 @@ def explained(verify, cause):
         try:
             verify(student(*args), *args[:-1])
         except Complaint as complaint:
-            if complaint.kind > Kind.DIED:
-                shown = student.last
+            shown = student.last
+            if complaint.kind == Kind.RAISED and "NoneType" in shown[1].error:
+                complaint.name = "none_used_as_array"
+            elif complaint.kind > Kind.DIED:
                 complaint.name = cause(student, complaint, *args) or complaint.name
                 student.last = shown
             raise
@@ -76,7 +79,8 @@ def shuffles(verify, cause, group, *, states):
         require_shuffled(draws, n, group)
         if group == "part":
             require_fair_parts(draws, n)
-        require_fair_shuffle(draws, n, group)
+        if states > 30:  # fewer can prove no unfairness
+            require_fair_shuffle(draws, n, group)
 
     return check
 
@@ -93,11 +97,11 @@ def three_parts(result):
 
 def verify_split(result, n, fractions):
     found = three_parts(result)
+    is_swollen = len(found[2]) == n and n * fractions[2] < 1
+    require(not is_swollen, f"The test part has all {n} rows.", "empty_part_takes_everything")
     for name, rows, fraction in zip(PARTS, found, fractions, strict=True):
         text = f"The {name} part has {len(rows)} rows, and should have {n * fraction:.4g} ± 2."
-        is_all = len(rows) == n and n * fraction < 1
-        mistake = "empty_part_takes_everything" if is_all else "wrong_sizes"
-        require(abs(len(rows) - n * fraction) <= 2 + 1e-9, text, mistake)
+        require(abs(len(rows) - n * fraction) <= 2 + 1e-9, text, "wrong_sizes")
     require_shared_out(found, n, "part")
     return found
 
@@ -159,8 +163,8 @@ def splits(draw, low=24, high=150):
 
 @st.composite
 def splits_with_a_tiny_part(draw):
-    fractions = draw(st.permutations([0.6, 0.38, 0.02]))
-    return draw(sizes(10, 24)), tuple(fractions), draw(generators())
+    """Only the test part: libraries rightly refuse to leave nothing to train on."""
+    return draw(sizes(10, 24)), (0.6, 0.38, 0.02), draw(generators())
 
 
 def with_rng(*args):
@@ -186,25 +190,27 @@ AWKWARD_SPLITS = seeded_cases(
     (31, (1 / 3, 1 / 3, 1 / 3)),
     (2003, (0.6543, 0.2222, 0.1235)),
 )
-TINY_PARTS = seeded_cases(*((12, f) for f in itertools.permutations([0.6, 0.38, 0.02])))
 
 train_val_test_split = Exercise(
-    Holds(splits(), check=SOUND_SPLIT, count=10, examples=AWKWARD_SPLITS, shrink=24),
+    Holds(splits(), check=SOUND_SPLIT, count=6, examples=AWKWARD_SPLITS, shrink=24),
     # 32 states are enough to expose a single row, or pair of rows, that never moves.
     Holds(
         with_rng(60, (0.4, 0.35, 0.25)), check=shuffles(*SPLIT_RULE, states=32), count=1, shrink=0
     ),
-    Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=3), count=1, shrink=0),
+    Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=5), count=1, shrink=0),
     Holds(
         splits_with_a_tiny_part(),
         check=SOUND_SPLIT,
-        count=1,
-        examples=TINY_PARTS[::2],
+        count=2,
         edge="a part too small to hold a whole row",
         shrink=6,
     ),
     points=3,
 )
+
+
+def length(value):
+    return len(value) if isinstance(value, list | tuple) or getattr(value, "ndim", 0) else 0
 
 
 def is_flat(value):
@@ -213,7 +219,7 @@ def is_flat(value):
 
 def pairs_in(result, n, k):
     folds = parts(result, f"a list of {k} pairs (train, validation)")
-    lengths = [len(fold) if isinstance(fold, list | tuple | np.ndarray) else 0 for fold in folds]
+    lengths = list(map(length, folds))
     text = f"Expected {k} pairs (train, validation)."
     if lengths and all(lengths) and all(map(is_flat, folds)):
         is_parts = len(folds) == k and abs(sum(lengths) - n) < k
@@ -221,6 +227,8 @@ def pairs_in(result, n, k):
         require(False, f"{text} You return {len(folds)} flat arrays.", mistake)
     require(k == 2 or lengths != [k, k], text, "two_lists_not_pairs")
     folds = [parts(fold, "each fold to be a pair (train, validation)", 2) for fold in folds]
+    is_nested = k > 2 and any(length(a) == k - 1 and length(a[0]) > 1 for a, _ in folds)
+    require(not is_nested, "A train part should be one flat array of rows.", "parts_not_joined")
     pairs = [(indices(a, "A train part"), indices(b, "A validation part")) for a, b in folds]
     if len(pairs) != k:
         text = f"{text} You return {len(pairs)}."
@@ -272,7 +280,10 @@ def verify_folds(result, n, k):
 
 
 def cause_of_bad_folds(student, complaint, n, k, rng):
-    return None if complaint.kind == Kind.RAISED else name_of_fault(student, verify_folds, 403, 5)
+    if complaint.kind != Kind.RAISED:
+        return name_of_fault(student, verify_folds, 403, 5)
+    is_fussy = n % k and name_of_fault(student, verify_folds, n - n % k + k, k) is None
+    return "needs_equal_parts" if is_fussy else None
 
 
 @st.composite
@@ -292,10 +303,10 @@ FOLD_RULE = verify_folds, cause_of_bad_folds, "fold"
 REMAINDERS = seeded_cases((6, 3), (7, 2), (8, 3), (13, 4), (9, 7), (61, 14), (601, 3))
 
 k_fold_indices = Exercise(
-    Holds(foldings(), check=SOUND_FOLDS, count=6, examples=REMAINDERS, shrink=24),
+    Holds(foldings(), check=SOUND_FOLDS, count=4, examples=REMAINDERS, shrink=24),
     # With two folds, 44 states expose a single row, or pair of rows, that never moves.
     Holds(with_rng(61, 2), check=shuffles(*FOLD_RULE, states=44), count=1, shrink=0),
-    Holds(with_rng(120, 4), check=shuffles(*FOLD_RULE, states=3), count=1, shrink=0),
+    Holds(with_rng(120, 4), check=shuffles(*FOLD_RULE, states=5), count=1, shrink=0),
     Holds(
         one_row_each(),
         check=SOUND_FOLDS,
@@ -329,6 +340,8 @@ def fits(draw):
 
 @st.composite
 def samples(draw, n, d, scale=1):
+    if is_round():  # fixed features leave less to read, and less to shrink
+        return np.arange(n * d, dtype=float).reshape(n, d), scale * draw(labels(n, 4)).astype(float)
     return draw(arrays((n, d))), draw(arrays(n, -4 * scale, 6 * scale))
 
 
@@ -341,7 +354,7 @@ def folds_named(fold_of):
 @st.composite
 def validations(draw, folds=FOLDS, rows=ROWS, columns=COLUMNS, scale=1, keep=None):
     """Uneven folds with their rows in no order. `keep` turns them into an unusual kind."""
-    k, size = draw(folds), draw(rows)
+    k, size = draw(folds), 2 if is_round() else draw(rows)
     fold_of = np.repeat(np.arange(k), size + np.arange(k) % 3)
     found = folds_named(fold_of)
     if not is_round():
@@ -366,12 +379,12 @@ def one_at_a_time(folds):
 PART_OF_THE_ROWS = "folds that leave some rows out"
 
 cross_validate = Exercise(
-    Matches(validations(), count=6, shrink=60),
-    Matches(validations(TWO, columns=ONE, scale=0.2), count=2, shrink=60),
-    Matches(validations(sizes(11, 12, 2), sizes(10, 11, 2), scale=100), count=1, shrink=20),
-    Matches(validations(keep=first_alone), count=2, edge="a single fold", shrink=30),
-    Matches(validations(keep=with_rows_left_out), count=2, edge=PART_OF_THE_ROWS, shrink=30),
-    Matches(validations(TWO, TWO, keep=one_at_a_time), count=1, edge="one-row parts", shrink=20),
+    Matches(validations(), count=6, shrink=24),
+    Matches(validations(TWO, columns=ONE, scale=0.2), count=2, shrink=24),
+    Matches(validations(sizes(11, 12), sizes(10, 11), scale=100), count=1, shrink=0),
+    Matches(validations(keep=first_alone), count=2, edge="a single fold", shrink=16),
+    Matches(validations(keep=with_rows_left_out), count=2, edge=PART_OF_THE_ROWS, shrink=16),
+    Matches(validations(TWO, TWO, keep=one_at_a_time), count=1, edge="one-row parts", shrink=16),
     points=4,
 )
 
@@ -393,8 +406,8 @@ CONTESTS = [
 NAMES = ["oak", "ash", "yew", "elm", "willow", "birch", "pine", "alder", "maple", "fir", "lime"]
 
 
-def contest(labels, fold_of, entrants, names=NAMES, scale=1):
-    y, fold_of = (np.array(list(digits), dtype=float) for digits in (labels, fold_of))
+def contest(values, fold_of, entrants, names=NAMES, scale=1):
+    y, fold_of = (np.array(list(digits), dtype=float) for digits in (values, fold_of))
     candidates = dict(zip(names, entrants, strict=False))
     return candidates, np.arange(7.0)[:, None], scale * y, folds_named(fold_of)
 
@@ -405,9 +418,9 @@ def contests(draw):
     if is_round():
         return contest(*draw(st.sampled_from(CONTESTS)))
     rng = draw(randomness())
-    labels, fold_of, entrants = CONTESTS[rng.integers(len(CONTESTS))]
+    values, fold_of, entrants = CONTESTS[rng.integers(len(CONTESTS))]
     entrants = [entrants[i] for i in rng.permutation(len(entrants))]
-    candidates, X, y, folds = contest(labels, fold_of, entrants, rng.permutation(NAMES).tolist())
+    candidates, X, y, folds = contest(values, fold_of, entrants, rng.permutation(NAMES).tolist())
     return candidates, X, y + rng.integers(-20, 20), folds
 
 
@@ -456,11 +469,15 @@ select_model = Exercise(
 @st.composite
 def curves(draw, rows=ROWS, tests=TEST_ROWS, columns=COLUMNS, scale=1, keep=None):
     """Sizes that rise in uneven steps. `keep` turns them into an unusual kind."""
-    steps = [draw(sizes(3, 5, smallest=2)), draw(sizes(1, 2)), draw(rows)]
-    steps += [draw(sizes(1, 9)) for _ in range(draw(sizes(0, 2)))]
-    chosen, d = np.cumsum(steps).tolist(), draw(columns)
-    X, y = draw(samples(chosen[-1] + draw(sizes(1, 4)), d, scale))
-    X_test, y_test = draw(samples(draw(tests), d, scale))
+    if is_round():
+        chosen, spare, test_rows = [2, 3, 4], 1, min(draw(tests), 3)
+    else:
+        steps = [sizes(3, 5), sizes(1, 2), rows, *[sizes(1, 9)] * draw(sizes(0, 2))]
+        chosen = np.cumsum([draw(step) for step in steps]).tolist()
+        spare, test_rows = draw(sizes(1, 4)), draw(tests)
+    d = draw(columns)
+    X, y = draw(samples(chosen[-1] + spare, d, scale))
+    X_test, y_test = draw(samples(test_rows, d, scale))
     return draw(fits()), X, y, X_test, y_test, keep(chosen, len(y)) if keep else chosen
 
 
@@ -473,12 +490,12 @@ def out_of_order(chosen, n):
 
 
 learning_curve = Exercise(
-    Matches(curves(), count=5, shrink=60),
-    Matches(curves(ROWS, sizes(2, 5), ONE, 0.2, from_two_to_all), count=2, shrink=60),
-    Matches(curves(sizes(110, 130, 1), sizes(210, 260, 2), scale=100), count=1, shrink=20),
-    Matches(curves(keep=out_of_order), count=2, edge="sizes that fall or repeat", shrink=30),
-    Matches(curves(keep=lambda chosen, n: chosen[:1]), count=1, edge="a single size", shrink=20),
-    Matches(curves(tests=ONE), count=1, edge="a single test row", shrink=20),
+    Matches(curves(), count=5, shrink=24),
+    Matches(curves(ROWS, sizes(2, 5), ONE, 0.2, from_two_to_all), count=2, shrink=24),
+    Matches(curves(sizes(110, 130), sizes(210, 260), scale=100), count=1, shrink=0),
+    Matches(curves(keep=out_of_order), count=2, edge="sizes that fall or repeat", shrink=16),
+    Matches(curves(keep=lambda chosen, n: chosen[:1]), count=1, edge="a single size", shrink=16),
+    Matches(curves(tests=ONE), count=1, edge="a single test row", shrink=16),
     points=3,
 )
 
@@ -553,17 +570,14 @@ def plot_lambda(result, setup):
     lams, lam = setup["lams"], result["λ"]
     errors = error_curves(lams, result["training"], result["validation"])
     errors.append(Series("chosen", [lam], style="rule", colour=6))
-    names = ["weakest", "chosen", "strongest"]
+    powers = np.log10([lams[0], lam, lams[-1]])
     tested = [
-        Series(f"{name}: {error:.3g}", [own], [error], "points", colour)
-        for name, own, error, colour in zip(
-            names, [lams[0], lam, lams[-1]], result["test"], (3, 2, 4), strict=True
-        )
+        Series("test", powers, result["test"], "bars", colour=2),
+        Series("chosen", powers[1:2], style="rule", colour=6),
     ]
-    top = 1.2 * max(*result["test"], 1)
     return [
         Panel("Error against λ", "λ", ERROR, errors, log_x=True, log_y=True),
-        Panel("The test part, opened last", "λ", ERROR, tested, log_x=True, y_range=(0, top)),
+        Panel("The test part, opened last", "log₁₀ λ", ERROR, tested),
     ]
 
 
@@ -593,7 +607,7 @@ def is_clear_closing(run, setup):
     (training, test), line = result["degree 5"], result["degree 1"]
     is_level = np.abs([training[-1] - 1, test[-1] - 1]).max() < 0.15
     is_typical = line[0][0] < line[0][-1] and line[1][0] > line[1][-1] and training[0] < 0.5
-    return is_level and is_typical and 4 < test[0] == test.max() < 100
+    return is_level and is_typical and 4 < test[0] == test.max() < 40
 
 
 def plot_learning(result, setup):

@@ -218,6 +218,14 @@ def exact_sum_demanded(n, fractions, rng):
     return cut(rng.permutation(n), fractions)
 
 
+@mistake_of("train_val_test_split", "none_used_as_array")
+def split_of_what_shuffle_returns(n, fractions, rng):
+    """Something is `None` where an array is needed. `rng.shuffle` changes the array that it is
+    given, and returns nothing.
+    """
+    return cut(rng.shuffle(np.arange(n)), fractions)
+
+
 @mistake_of("train_val_test_split", "mask_not_indices")
 def split_as_masks(n, fractions, rng):
     """Return the numbers of the rows where each mask is true."""
@@ -422,9 +430,31 @@ def trains_twice_on_some_rows(n, k, rng):
     return [(np.append(t, t[0]), part) for t, part in paired(n, shuffled_parts(n, k, rng))]
 
 
+@mistake_of("k_fold_indices", "none_used_as_array")
+def folds_of_what_shuffle_returns(n, k, rng):
+    """Something is `None` where an array is needed. `rng.shuffle` changes the array that it is
+    given, and returns nothing.
+    """
+    rows = rng.shuffle(np.arange(n))
+    return paired(n, [rows[i::k] for i in range(k)])
+
+
+@mistake_of("k_fold_indices")
+def needs_equal_parts(n, k, rng):
+    """It works only when `k` divides `n`. Otherwise some parts must take one row more."""
+    return paired(n, np.split(rng.permutation(n), k))
+
+
+@mistake_of("k_fold_indices")
+def parts_not_joined(n, k, rng):
+    """Your training part is still a collection of separate parts. Join them end to end."""
+    parts = shuffled_parts(n, k, rng)
+    return [(parts[:i] + parts[i + 1 :], parts[i]) for i in range(k)]
+
+
 @mistake_of("k_fold_indices", "float_as_index")
 def joined_to_an_empty_list(n, k, rng):
-    """Joining integers to `[]` turns them all into floats."""
+    """Sizes and row numbers must stay integers. Both `/` and joining to `[]` make floats."""
     return [(np.append([], t), part) for t, part in paired(n, shuffled_parts(n, k, rng))]
 
 
@@ -973,11 +1003,22 @@ def alphabet_breaks_a_tie(candidates, X, y, folds):
     return min((error, name) for name, error in scores(candidates, X, y, folds).items())[1]
 
 
+@mistake_of("select_model", "alphabet_breaks_a_tie")
+def last_in_the_alphabet_breaks_a_tie(candidates, X, y, folds):
+    return max((-error, name) for name, error in scores(candidates, X, y, folds).items())[1]
+
+
 @mistake_of("select_model")
 def small_lead_ignored(candidates, X, y, folds):
     """You treat close errors as a tie. Compare them in full, with no rounding or margin."""
     errors = scores(candidates, X, y, folds)
     return min(errors, key=lambda name: round(errors[name], 3))
+
+
+@mistake_of("select_model", "small_lead_ignored")
+def rounded_to_one_place(candidates, X, y, folds):
+    errors = scores(candidates, X, y, folds)
+    return min(errors, key=lambda name: round(errors[name], 1))
 
 
 @mistake_of("select_model", "small_lead_ignored")

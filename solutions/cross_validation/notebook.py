@@ -61,7 +61,7 @@ from mlkit.plots import Panel, Series
 
 # %%
 def seen_and_unseen():
-    x, y = data.cubic(15, label_noise=1.0, seed=3)
+    x, y = data.cubic(15, label_noise=1.0, seed=5)
     grid = np.linspace(-1, 1, 300)
     curves = [
         Series(f"degree {degree}", grid, models.polynomial(degree)(x[:, None], y)(grid[:, None]))
