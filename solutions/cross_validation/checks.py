@@ -612,8 +612,6 @@ def is_clear_closing(run, setup):
 
 def plot_learning(result, setup):
     noise = Series("noise", [setup["sizes"][0], setup["sizes"][-1]], [1, 1], "dashed", colour=6)
-    everything = np.concatenate([np.ravel(errors) for errors in result.values()])
-    span = max(everything.min(), 1e-3) / 1.5, max(everything.max(), 1) * 1.5
     return [
         Panel(
             f"Learning curve, {name}",
@@ -622,7 +620,6 @@ def plot_learning(result, setup):
             [*error_curves(setup["sizes"], *errors, "test"), noise],
             log_x=True,
             log_y=True,
-            y_range=span,
         )
         for name, errors in result.items()
     ]

@@ -455,8 +455,8 @@ mlkit.experiment(more_data)
 # %% [markdown]
 # The training error tends to rise, since a few rows are easy to fit and many are not. The test
 # error falls to meet it. For degree 5 they meet near 1, the variance of the noise, which no model
-# can beat. For the line they meet sooner and higher up. So read a learning curve by its gap and by
-# its level.
+# can beat. For the line they meet too, but well above the noise. So read a learning curve both by its
+# gap and by its level.
 #
 # ## 7. Questions
 #
