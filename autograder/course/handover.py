@@ -12,7 +12,7 @@ from nbgrader.converters import NbGraderException
 from traitlets import import_item
 
 from autograder.course.configuration import absolute_url
-from autograder.course.layout import Course, find_course
+from autograder.course.layout import Course, course_at
 from autograder.errors import UserError
 
 
@@ -36,16 +36,10 @@ class Handover(Exporter):
         return build(parent=parent, config=config)
 
 
-def course_of(coursedir: Any) -> Course | None:
-    root = Path(coursedir.root).resolve()
-    course = find_course(root)
-    return course if course and course.root == root else None
-
-
 def _take_ours(converter: Any, unconfined: bool) -> None:
     """Grades our assignments, and takes them off the converter's list."""
     asked = converter.coursedir
-    course = course_of(asked)
+    course = course_at(Path(asked.root))
     if course is None:
         raise UserError(f"{asked.root} has no autograder.toml. Run `autograder init` there.")
     if course.records.outline(asked.assignment_id) and not course.has_own(asked.assignment_id):

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 import secrets
+import stat
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -190,10 +191,21 @@ def database_errors() -> Iterator[None]:
         raise UserError(f"The gradebook failed: {cause}. Put that right and run again.") from None
 
 
+def course_at(folder: Path) -> Course | None:
+    return Course(folder.resolve()) if (folder / settings.FILE).is_file() else None
+
+
 def find_course(start: Path) -> Course | None:
+    """The outermost course that holds `start`.
+
+    Opening a course runs its configuration. One further in could be a student's hand-in, and one
+    in a folder such as /tmp could be anybody's.
+    """
     start = start.resolve()
-    roots = (folder for folder in (start, *start.parents) if (folder / settings.FILE).is_file())
-    return next(map(Course, roots), None)
+    for folder in (*reversed(start.parents), start):
+        if (course := course_at(folder)) and not folder.stat().st_mode & stat.S_ISVTX:
+            return course
+    return None
 
 
 def current_course() -> Course:

@@ -137,3 +137,12 @@ def test_a_secret_cannot_steer_feedback(room):
     assert "Zoe wrote this." in (outbox / f"{name}.html").read_text()
     assert len(list(outbox.iterdir())) == 2
     assert not list(room.root.parent.parent.rglob("escaped*"))
+
+
+def test_nbgrader_can_collect_the_last_hand_in_that_was_on_time(room):
+    submit(room, "ada", why="On time.")
+    room.run("deadline", "quiz", "--due", datetime.now(timezone.utc).isoformat())
+    submit(room, "ada", why="Late.")
+    room.run("collect", "quiz")
+    room.nbgrader("collect", "quiz", "--before-duedate")
+    assert "On time." in held(room, "ada").read_text()

@@ -2,15 +2,15 @@
 
 import json
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import nullcontext
 
 import pytest
 
 from autograder.course.marks import Mark, record_marks
 from autograder.errors import UserError
+from autograder.judging.results import Result
 
 WRONG = "def negate(x):\n    return x"
 
@@ -136,13 +136,23 @@ def test_marks_are_recorded_all_or_not_at_all(room):
     assert room.standing("ada").waiting
 
 
-def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(room):
+def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(room, monkeypatch):
     room.put("ada")
-    said = room.run("grade", "quiz")
-    assert "1 graded" in said
-    with closing(sqlite3.connect(room.root / ".autograder/records.db")) as db, db:
-        db.execute("UPDATE results SET status = 'error', score = NULL")
+    failed = nullcontext([(Result("ada", "error", 8, message="Out of memory."), None)])
+    with monkeypatch.context() as patch:
+        patch.setattr("autograder.judging.pool.grade_all", lambda *_, **__: failed)
+        assert "ada: Out of memory." in room.run("grade", "quiz", status=1)
+    with room.course.gradebook() as book:
+        assert not book.assignment_submissions("quiz")
     assert "ada: error -> 8" in room.run("grade", "quiz")
+
+
+def test_a_hand_in_cannot_pose_as_the_course(room, monkeypatch):
+    folder = room.put("eve")
+    (folder / "autograder.toml").write_text("")
+    (folder / "nbgrader_config.py").write_text("raise SystemExit('run with all rights')")
+    monkeypatch.chdir(folder)
+    assert "1 graded" in room.run("grade", "quiz")
 
 
 def test_links_in_submitted_are_not_followed(room):

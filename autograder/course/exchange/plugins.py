@@ -15,9 +15,8 @@ from autograder.course.console import one_line
 from autograder.course.exchange.entries import Bounds
 from autograder.course.exchange.inbox import Outcome, Request, collect_inbox
 from autograder.course.files import SECRET, replacing, small_file
-from autograder.course.handover import course_of
 from autograder.course.intake import own_folder, submitted_at
-from autograder.course.layout import Course
+from autograder.course.layout import Course, course_at
 from autograder.course.times import UTC
 from autograder.errors import UserError
 
@@ -34,7 +33,7 @@ class Collect(default.ExchangeCollect):
             return
         inbox = Path(self.root, asked.course_id, "inbound")
         if not (asked.course_id and inbox.is_dir()):
-            self.fail(f"There is no exchange at {inbox}. Release the assignment first")
+            self.fail(f"There is no exchange at {inbox}. Release the assignment first.")
         request = Request(
             inbox,
             asked.assignment_id,
@@ -99,12 +98,14 @@ def run_step(course: Course, step: str, assignment: str, student: str = "*", **o
     try:
         exchange.start()
     except ExchangeError as error:
-        raise UserError(f"{one_line(str(error)).rstrip('.')}.") from None
+        cause = one_line(str(error)).rstrip(".")
+        advice = "" if ". " in cause else " Check Exchange.root in nbgrader_config.py."
+        raise UserError(f"{cause}.{advice}") from None
     return exchange
 
 
 def _ours(coursedir: Any) -> Course | None:
-    course = course_of(coursedir)
+    course = course_at(Path(coursedir.root))
     return course if course and coursedir.assignment_id in course.assignments() else None
 
 

@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -89,14 +90,16 @@ def _release(course: Course, assignment: str) -> None:
 def _write_all(assignment: str, pages: Iterator[Page], jobs: int) -> Iterator[tuple[str, str]]:
     """Only a few pages are in memory at any time."""
     first = list(itertools.islice(pages, ALONE + 1))
-    rest = itertools.chain(first, pages)
+    # One page is drawn here, so that forked workers start with the libraries loaded.
+    yield from _write(assignment, first[:1])
+    rest = itertools.chain(first[1:], pages)
     if jobs == 1 or len(first) <= ALONE:
         for page in rest:
             yield from _write(assignment, [page])
         return
     pending: deque[Future[list[tuple[str, str]]]] = deque()
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, spawn, _follow_parent) as pool:
+    start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(jobs, start, _follow_parent) as pool:
         try:
             while piece := list(itertools.islice(rest, PIECE)):
                 pending.append(pool.submit(_write, assignment, piece))
@@ -111,10 +114,10 @@ def _write_all(assignment: str, pages: Iterator[Page], jobs: int) -> Iterator[tu
 
 
 def _write(assignment: str, pages: Iterable[Page]) -> list[tuple[str, str]]:
-    from autograder.reports.feedback import feedback_page
-
     stamps = []
     for path, standing, says in pages:
+        from autograder.reports.feedback import feedback_page
+
         write_atomic(path, feedback_page(assignment, standing).encode(errors="replace"))
         stamps.append((standing.student, _stamp(path, says)))
     return stamps

@@ -12,7 +12,7 @@ from autograder.course import configuration, settings
 from autograder.course.console import list_under, near, say
 from autograder.course.files import replacing, write_atomic
 from autograder.course.gradebook.rows import read_listing
-from autograder.course.layout import Course
+from autograder.course.layout import Course, find_course
 from autograder.course.times import find_zone, local_zone
 from autograder.errors import UserError
 from autograder.judging.source import BUNDLED, sources_in
@@ -47,6 +47,8 @@ def init(
     zone = find_zone(timezone) if timezone else None
     if root.exists() and not root.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for the course.")
+    if outer := find_course(root.parent):
+        raise UserError(f"{folder} is inside the course {outer.root}. Name a folder outside it.")
     if any((root / name).exists() for name in (configuration.FILE, "gradebook.db", "source")):
         if exchange or course_id:
             raise UserError(

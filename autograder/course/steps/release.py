@@ -41,6 +41,8 @@ def release(assignment: str, due: str | None = None) -> None:
         write_atomic(staff / notebook, notebook_bytes(source_notebook(source)))
         _write_zip(built, names, handouts / f"{assignment}.zip")
         write_atomic(handouts / notebook, one_file_notebook(built))
+        say(f"For an LMS: {near(handouts / f'{assignment}.zip')}")
+        say(f"For Colab:  {near(handouts / notebook)}")
         if deadline:
             set_due(course, assignment, deadline)
             update_gradebook(course, assignment)
@@ -48,11 +50,9 @@ def release(assignment: str, due: str | None = None) -> None:
             run_step(course, "release_assignment", assignment, force=True)
             say(f"Released {assignment}. Students run `nbgrader fetch_assignment {assignment}`.")
         else:
-            say(f"Built {assignment}. There is no exchange here, so hand out one of these.")
+            say(f"Built {assignment}. There is no exchange here, so hand out one of those.")
     if deadline:
         say(f"Due {shown(deadline, course.zone)}.")
-    say(f"For an LMS: {near(handouts / f'{assignment}.zip')}")
-    say(f"For Colab:  {near(handouts / notebook)}")
 
 
 def _copy(built: Path, names: Sequence[str], into: Path) -> None:
