@@ -118,6 +118,7 @@ def require_random(deals, batch_size):
     overlaps = np.inner(flat, flat).reshape(len(member), 3, len(member), 3).swapaxes(1, 2)
     require(
         not surprising(overlaps[np.triu_indices(len(member), 1)], batch_size, 1 / 3)
+        and not surprising(overlaps[-2, :-2].sum(axis=0), batch_size * len(different), 1 / 3)
         and not surprising(member[:-2].sum(axis=0), len(different), 1 / 3),
         "Some rows stayed together, or kept their place, far more often than chance allows.",
         "partly_shuffled",
@@ -203,13 +204,18 @@ def orders_of(student, n, batch_size, seed, count):
 
 
 def is_a_fair_deal(student, seed):
-    orders = orders_of(student, 240, 80, seed, 40)
+    orders = orders_of(student, 240, 80, seed, 130)
     is_local = (orders // 80 == np.arange(240) // 80).all() and (orders != orders[0]).any()
     text = "Rows changed places within their batch, and never left it."
     require(not is_local, text, "shuffled_only_within_batches")
-    require_random(orders.argsort()[:, None] // 80, 80)
+    require_random(orders[:40].argsort()[:, None] // 80, 80)
     is_sorted = (np.diff(orders.reshape(-1, 80)) > 0).all()
     require(not is_sorted, "The rows of each batch are in rising order.", "sorted_within_batches")
+    # In a fair shuffle both counts are Eulerian: sums of n - 1 independent tries, even on average.
+    orders = np.unique(orders, axis=0)
+    counts = (np.diff(orders) > 0).sum(), (orders > np.arange(240)).sum()
+    text = "The shuffle is biased: rows move, or follow each other, more often in one direction."
+    require(not surprising(counts, 239 * len(orders), 0.5), text, "partly_shuffled")
     require_every_order(orders_of(student, 4, 3, seed, 300))
 
 
@@ -257,6 +263,7 @@ minibatches = Exercise(
 # where every outcome can be listed. Then "traced" runs read the batches back from the weights.
 
 FEW_ROWS = [(3, 2, 2), (3, 1, 1), (4, 3, 2), (4, 2, 1)]  # rows, batch size, epochs
+FLAT = np.array([[1e-5], [-1e-5]]), np.array([1.0, -1.0])
 FAINT, LABEL, HALVING = 0.001, 1000.0, 0.25
 
 
@@ -335,12 +342,12 @@ def deals_fairly(trace, small_calls, student, seed):
     deals = deals_in(trace(student, 3, 1, 3, range(seed, seed + small_calls)), 1)
     require(deals is not None, text)
     require_every_order(deals.reshape(-1, 3))
-    deals = deals_in(trace(student, 28, 10, 3, seeds[:6]), 10)
-    text = "28 rows in batches of 10 were not taken as 10, 10 and 8."
+    deals = deals_in(trace(student, 27, 10, 3, seeds[:6]), 10)
+    text = "27 rows in batches of 10 were not taken as 10, 10 and 7."
     require(deals is not None, text, "wrong_batch_sizes")
     text = "With a short last batch, some rows kept their place from epoch to epoch."
-    # There are three million ways to pick the short batch, and 18 epochs here.
-    require(len(np.unique(deals.reshape(-1, 28) == 2, axis=0)) > 9, text, "partly_shuffled")
+    # There are 888,030 ways to pick the short batch, and 18 epochs here.
+    require(len(np.unique(deals.reshape(-1, 27) == 2, axis=0)) > 9, text, "partly_shuffled")
 
 
 def first_look(check):
@@ -397,8 +404,11 @@ def require_plain_steps(fit):
         require(not is_steady, f"The first step was right, and the second {text}.", name)
 
 
-def long_run(cases, tolerance):
-    """Comes after the short runs, so what fails here has changed course on the way."""
+def long_run(cases, tolerance, flat):
+    """Comes after the short runs, so what fails here has changed course on the way.
+
+    In the case `flat` the loss hardly moves while the weights do, which tempts an early stop.
+    """
 
     def check(student, *args):
         result, want = student(*args), leaves(student.expected, student.expected)
@@ -408,7 +418,8 @@ def long_run(cases, tolerance):
         text = "Short runs are right, but a long one is not."
         require(close(got, want, tolerance), text, "changes_in_later_epochs")
 
-    return Holds(cases, check=check, expected=lambda train, *args: train(*args), count=1, shrink=0)
+    options = {"count": 1, "examples": [flat], "shrink": 0}
+    return Holds(cases, check=check, expected=lambda train, *args: train(*args), **options)
 
 
 def require_rows_keep_labels(fit):
@@ -469,7 +480,9 @@ train_sgd = Exercise(
     *(Matches(runs(shape), count=1, shrink=0) for shape in [(9, 4, 2), (1100, 300, 2)]),
     once(deals_fairly, trace_sgd, 60),
     *(Matches(runs(shape), count=2, shrink=0, outcomes=sgd_outcomes) for shape in FEW_ROWS),
-    long_run(runs((5, 5, 260), rates=(0.001, 0.002)), 1e-5),
+    long_run(
+        runs((5, 5, 260), rates=(0.001, 0.002)), 1e-5, (*FLAT, 0.25, 120, 2, 0.0, seeded_rng(0))
+    ),
     follows_rng(
         st.tuples(
             arrays((12, 2), -1, 2), arrays(12), *map(st.just, (0.05, 1, 3, 0.5)), generators()
@@ -582,7 +595,11 @@ train_torch = Exercise(
     torch_rule(torch_runs((300, 140, 1), test_rows=290)),
     once(deals_fairly, trace_torch, 6),
     *(torch_rule(torch_runs(shape), outcomes=torch_outcomes) for shape in FEW_ROWS),
-    long_run(torch_runs((4, 4, 105), rates=(0.002, 0.003)), 1e-3),
+    long_run(
+        torch_runs((4, 4, 105), rates=(0.002, 0.003)),
+        1e-3,
+        (linear([0.0]), *map(tensor, FLAT * 2), 0.25, 25, 2),
+    ),
     torch_rule(torch_runs("one batch", d=1), shrink=12, edge="a single feature"),
     torch_rule(torch_runs("oversized"), shrink=12, edge=TOO_LARGE),
     torch_rule(st.just(ALREADY_RIGHT), edge="a model that already fits"),

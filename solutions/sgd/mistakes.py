@@ -347,6 +347,19 @@ def no_row_stays_put(n, batch_size, rng):
     return cut(order, batch_size)
 
 
+@mistake_of("minibatches", "partly_shuffled")
+def swaps_with_any_place(n, batch_size, rng):
+    order = np.arange(n)
+    for i, j in enumerate(rng.integers(n, size=n)):
+        order[i], order[j] = order[j], order[i]
+    return cut(order, batch_size)
+
+
+@mistake_of("minibatches", "partly_shuffled")
+def sorted_by_tied_keys(n, batch_size, rng):
+    return cut(np.argsort(rng.integers(n, size=n), kind="stable"), batch_size)
+
+
 @mistake_of("minibatches")
 def sorted_within_batches(n, batch_size, rng):
     """Leave each batch in the order that the shuffle gave it."""
@@ -823,6 +836,18 @@ def changes_in_later_epochs(X, y, lr, epochs, batch_size, lam, rng):
     """Train in the same way to the end: no schedule for `lr`, and no stopping early."""
     deals = dealt(y, min(epochs, 100), batch_size, rng)
     return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd", "changes_in_later_epochs")
+def stops_when_the_loss_is_flat(X, y, lr, epochs, batch_size, lam, rng):
+    w, b, last = 0.0, 0.0, np.inf
+    for batches in dealt(y, epochs, batch_size, rng):
+        w, b = descend(X, y, [batches], lr, lam, w=w, b=b)
+        loss = np.mean(residuals(X, y, w, b) ** 2)
+        if abs(last - loss) < 1e-6:
+            break
+        last = loss
+    return w, b
 
 
 @mistake_of("train_sgd", "batch_size_as_count")
@@ -1951,6 +1976,24 @@ def torch_wrong_batch_sizes(model, X, y, X_test, y_test, lr, epochs, batch_size)
     count = -(-len(y) // batch_size)
     deals = [torch.randperm(len(y)).tensor_split(count) for _ in range(epochs)]
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch", "wrong_batch_sizes")
+def cut_into_chunks(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    count = -(-len(y) // batch_size)
+    deals = [torch.randperm(len(y)).chunk(count) for _ in range(epochs)]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch")
+def linear_models_only(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """Only a bare linear layer has a `weight` and a `bias` of its own. Ask the model for all its
+    parameters.
+    """
+    deals = shuffled(y, epochs, batch_size)
+    return fit(
+        model, (X, y, X_test, y_test), deals, torch.optim.SGD([model.weight, model.bias], lr=lr)
+    )
 
 
 @mistake_of("train_torch", "same_shuffle_every_time")

@@ -353,8 +353,9 @@ def train_torch(
     error. Use plain SGD: a constant lr, no momentum, no weight decay and no clipping.
     Each list has one number for each epoch: the mean squared error on that whole set, measured
     after the epoch's last step.
-    model is any module that maps (n, d) to (n, 1), linear or not. The tensors are float32: each X
-    is (n, d) and each y is (n,). The sets may differ in size, and batch_size may exceed n.
+    model is any module that maps (n, d) to (n, 1), linear or not. It arrives with no gradients,
+    and has no dropout or batch normalisation. The tensors are float32: each X is (n, d) and each
+    y is (n,). The sets may differ in size, and batch_size may exceed n.
     Shuffle with torch's or NumPy's global generator, and set no seed: each call must shuffle
     differently. Leave the four tensors unchanged.
     """
