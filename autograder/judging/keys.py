@@ -102,11 +102,11 @@ class LiveKey(Key):
         """Whether nudging an argument changes the result, in the first rule that compares."""
         index = next((i for i, rule in enumerate(self._rules) if isinstance(rule, Matches)), None)
         for case in [] if index is None else self.cases[index][:NUDGED_CASES]:
-            if (args := nudged(case.args, place)) is None:
+            if not (others := nudged(case.args, place)):
                 return False
             reseed(0)
             with quietly():
-                value = self._assignment.runner.apply(self._reference, args).value
+                value = self._assignment.runner.apply(self._reference, others[0]).value
             try:
                 found = leaves(value, case.expected[0])
             except Complaint:

@@ -12,6 +12,7 @@ from autograder.errors import UserError
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the sources inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent / "solutions"
+COURSE_FILE = "autograder.toml"
 LOOSE_SEED = 0x6C6F6F7365  # for files graded outside a course, which has a secret seed of its own
 
 
@@ -51,9 +52,14 @@ def sources_in(folder: Path) -> dict[str, Source]:
 
 
 def nearest_solutions(start: Path | None = None) -> Path | None:
-    """The `solutions` folder of the course or checkout that holds `start`, or this folder."""
+    """The `solutions` folder of the course or checkout that holds `start`, or this folder.
+
+    A course's own comes before any that lies deeper in it, which a student may have handed in.
+    """
     start = (start or Path.cwd()).resolve()
-    folders = (folder / "solutions" for folder in (start, *start.parents))
+    places = [start, *start.parents]
+    courses = [folder for folder in places if (folder / COURSE_FILE).is_file()]
+    folders = (folder / "solutions" for folder in courses[-1:] or places)
     return next((folder for folder in folders if sources_in(folder)), None)
 
 

@@ -101,6 +101,8 @@ def _draw_panel(axes: "Axes", panel: Panel) -> None:
         else:
             marks = {"line": "-", "dashed": "--", "points": "o", "joined": "o-"}[series.style]
             axes.plot(x, y, marks, markersize=4, linewidth=1.6, **look)
+    if panel.y_range:
+        axes.set_ylim(*panel.y_range)
     for log, scale, axis in (
         (panel.log_x, axes.set_xscale, axes.xaxis),
         (panel.log_y, axes.set_yscale, axes.yaxis),
@@ -116,8 +118,6 @@ def _draw_panel(axes: "Axes", panel: Panel) -> None:
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     if not panel.log_x and all(np.all(drawable(s.x) % 1 == 0) for s in panel.series):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    if panel.y_range:
-        axes.set_ylim(*panel.y_range)
     axes.set_title(panel.title, fontsize=11, y=1)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
     axes.tick_params(labelsize=9)

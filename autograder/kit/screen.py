@@ -28,7 +28,7 @@ LIVE_SHARE = 4  # one fresh case for this many recorded ones
 
 
 class CheckFailed(AssertionError):
-    """Raised only under `nbgrader validate`, which looks for errors."""
+    """Raised only when nbgrader runs the notebook, since it takes no error for a pass."""
 
 
 def verdict(name: str, namespace: Namespace) -> Verdict:
@@ -51,7 +51,7 @@ def check(name: str, namespace: Namespace) -> None:
     print(found.text(name))
     if found.figure:
         _display(plots.from_text(found.figure))
-    if found.status != "passed" and os.environ.get("NBGRADER_EXECUTION") == "validate":
+    if found.status != "passed" and "NBGRADER_EXECUTION" in os.environ:
         raise CheckFailed(found.text(name))
 
 

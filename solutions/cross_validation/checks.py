@@ -7,26 +7,30 @@ from hypothesis import strategies as st
 
 from mlkit import data, models
 from mlkit.checking import (
+    Complaint,
     Exercise,
+    Holds,
+    Kind,
     Made,
     Matches,
     arrays,
     experiment,
     generators,
+    in_other_states,
     indices,
     is_round,
     labels,
     parts,
     randomness,
+    repeatable,
     require,
     require_fair_shuffle,
+    require_shared_out,
+    require_shuffled,
     seeded_rng,
     sizes,
     surprising,
 )
-from mlkit.checking.chance import in_other_states, repeatable, require_shared_out, require_shuffled
-from mlkit.checking.complaints import Complaint, Kind
-from mlkit.checking.rules import Holds
 from mlkit.plots import Panel, Series
 
 # Random functions are judged by their properties. Only the `shuffles` rules can fail a right
@@ -406,10 +410,10 @@ CONTESTS = [
 NAMES = ["oak", "ash", "yew", "elm", "willow", "birch", "pine", "alder", "maple", "fir", "lime"]
 
 
-def contest(values, fold_of, entrants, names=NAMES, scale=1):
+def contest(values, fold_of, entrants, names=NAMES, scale=1, x=range(7)):
     y, fold_of = (np.array(list(digits), dtype=float) for digits in (values, fold_of))
     candidates = dict(zip(names, entrants, strict=False))
-    return candidates, np.arange(7.0)[:, None], scale * y, folds_named(fold_of)
+    return candidates, np.array(x, dtype=float)[:, None], scale * y, folds_named(fold_of)
 
 
 @st.composite
@@ -442,6 +446,7 @@ def unusual(edge, *cases):
 
 RISING = "0325587", "0101010"  # a line fits these far better than their mean does
 CLOSE = [RIDGE, model("kernel_ridge", 8.1)]
+TWINS = [0, 0, 4, 4, 0, 0, 4]  # each row has its like in the other fold
 HOLD_OUT = [(np.array([0, 1]), np.array([2]))]
 
 select_model = Exercise(
@@ -459,6 +464,10 @@ select_model = Exercise(
         "errors that differ only a little",
         contest(*RISING, [MEAN, LINE], scale=0.002),
         contest(*RISING, CLOSE[::-1]),
+        contest(*RISING, [MEAN, LINE], scale=1e-6),
+    ),
+    unusual(
+        "an error of exactly 0", contest("2255225", "0000111", [MEAN, NEAREST[0], RIDGE], x=TWINS)
     ),
     unusual("a single candidate", contest(*RISING, [LINE])),
     unusual(PART_OF_THE_ROWS, (*contest("0129200", RISING[1], [MEAN, LINE])[:3], HOLD_OUT)),

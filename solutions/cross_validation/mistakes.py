@@ -989,6 +989,16 @@ def starts_from_a_large_number_and_the_first(candidates, X, y, folds):
 
 
 @mistake_of("select_model")
+def zero_taken_for_unset(candidates, X, y, folds):
+    """A best error of exactly 0 is replaced by a worse one. In a test, 0 is as false as `None`."""
+    best, lowest = None, None
+    for name, error in scores(candidates, X, y, folds).items():
+        if not lowest or error < lowest:
+            best, lowest = name, error
+    return best
+
+
+@mistake_of("select_model")
 def last_wins_a_tie(candidates, X, y, folds):
     """On a tie you keep the later candidate. To take the lead, it must be strictly better."""
     errors = scores(candidates, X, y, folds)
@@ -1116,6 +1126,21 @@ def refitted_on_the_test_set(fit, X, y, X_test, y_test, sizes):
     """
     tested = [mse(y_test, fit(X_test, y_test)(X_test))] * len(sizes)
     return curve(fit, X, y, X_test, y_test, sizes)[0], tested
+
+
+@mistake_of("learning_curve")
+def data_overwritten_by_its_slice(fit, X, y, X_test, y_test, sizes):
+    """Your training set never grows again once it has been cut. Give the slices names of their own,
+    so that `X` and `y` stay whole.
+    """
+    return curve(fit, X, y, X_test, y_test, np.minimum.accumulate(sizes))
+
+
+@mistake_of("learning_curve")
+def repeated_size_left_out(fit, X, y, X_test, y_test, sizes):
+    """A size that comes up twice gets its errors only once. Count places, do not look sizes up."""
+    is_first = [sizes.index(m) == place for place, m in enumerate(sizes)]
+    return tuple(np.array(curve(fit, X, y, X_test, y_test, sizes)) * is_first)
 
 
 @mistake_of("learning_curve")

@@ -9,7 +9,8 @@
 #
 # **How to work.** Run the cells from the top. In each exercise, replace `# YOUR CODE HERE` and the
 # `raise` line with your own code, run that cell, then run the check below it. The docstring states
-# everything that is graded. Results are judged, not methods: a loop is as good as a one-liner.
+# everything that is graded. Results are judged, not methods: a loop is as good as a one-liner,
+# and a function may call your earlier ones.
 # There are {points} automatic points and two written questions. Allow two to three hours.
 #
 # Keep this notebook in its folder, beside `mlkit`. The first cell says if anything is missing.
@@ -114,7 +115,8 @@ def train_val_test_split(
     Every row is in exactly one part, and the order inside a part is free.
     fractions holds three positive shares, in the same order as the parts. They add up to 1, but
     only as nearly as floats do: 0.7 + 0.2 + 0.1 is 0.9999999999999999.
-    Each part's size is at most 2 away from n times its fraction, so a tiny part may be empty.
+    Each part's size is at most 2 away from n times its fraction, so a tiny part may be empty
+    (and then its dtype is free).
     The rows are shared out at random, all with the same chances. Draw from rng alone: the same
     state gives the same result, and other states give others.
     """

@@ -24,6 +24,7 @@ ROWS = sizes(2, 12, smallest=1)
 ONE = st.just(1)
 MANY = sizes(150, 300, smallest=1)
 COLUMNS = sizes(2, 6, smallest=1)
+SQUARE = st.shared(sizes(2, 5), key="square")  # here a stray transpose raises no error
 
 
 @st.composite
@@ -87,6 +88,7 @@ def risks(draw, rows=ROWS, columns=COLUMNS):
 
 predict = Exercise(
     Matches(linear_models()),
+    Matches(linear_models(SQUARE, SQUARE), count=2),
     Matches(house_models(), count=2, shrink=0),
     Matches(linear_models(rows=ONE), count=4, edge="a single row"),
     Matches(linear_models(columns=ONE), count=4, edge="a single feature"),
@@ -106,12 +108,14 @@ def per_sample_regression_loss():
 squared_loss = per_sample_regression_loss()
 absolute_loss = per_sample_regression_loss()
 
+NEIGHBOURS = np.array([10**6, 10**6]), np.array([10**6, 10**6 + 1])
+
 zero_one_loss = Exercise(
     Matches(paired_labels(), examples=[(np.array([0, 1, 2, 0, 2]), np.array([2, 1, 0, 0, 1]))]),
     Matches(paired_labels(MANY), count=2),
     Matches(paired_labels(ONE), count=6, edge="a single sample"),
     Matches(paired_labels(first=-2), count=6, edge="negative labels"),
-    Matches(paired_labels(first=10**6), count=4, edge="very large labels"),
+    Matches(paired_labels(first=10**6), count=4, examples=[NEIGHBOURS], edge="very large labels"),
     points=2,
 )
 

@@ -129,6 +129,14 @@ def total_not_reset(X, w, b):
 
 
 @mistake_of("predict")
+def square_table_transposed(X, w, b):
+    """When `X` is square you use its columns as the samples. The rows always are: never guess the
+    layout from the shape.
+    """
+    return (X.T if len(X) == len(w) else X) @ w + b
+
+
+@mistake_of("predict")
 def scales_in_place(X, w, b):
     """`*=` writes into the caller's `X`, so a second call would see other data. Make a
     new array.
@@ -365,6 +373,14 @@ def whole_arrays_compared(y, y_hat):
 
 
 @mistake_of("zero_one_loss")
+def compared_by_identity(y, y_hat):
+    """Equal labels count as different when they are large. `is` asks whether two numbers are one
+    object, not whether they are equal.
+    """
+    return [a is not b for a, b in zip(y.tolist(), y_hat.tolist(), strict=True)]
+
+
+@mistake_of("zero_one_loss")
 def labels_compared_loosely(y, y_hat):
     """`isclose` takes large neighbouring labels for equal. Integers can be compared exactly."""
     return ~np.isclose(y, y_hat)
@@ -539,6 +555,21 @@ def probability_guarded_5(y, logits):
 @mistake_of("softmax_cross_entropy", "probability_guarded")
 def probability_guarded_6(y, logits):
     return -np.log(true_class(y, softmax(logits)) + 1e-7)
+
+
+@mistake_of("softmax_cross_entropy")
+def logits_clipped(y, logits):
+    """You clip the logits to keep `exp` in range, which changes the gaps between them and so the
+    loss. A shift keeps the gaps.
+    """
+    z = np.clip(logits, -700, 700)
+    return log_sum(z) - true_class(y, z)
+
+
+@mistake_of("softmax_cross_entropy", "logits_clipped")
+def logits_clipped_at_500(y, logits):
+    z = np.clip(logits, -500, 500)
+    return log_sum(z) - true_class(y, z)
 
 
 @mistake_of("softmax_cross_entropy")

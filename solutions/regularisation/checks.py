@@ -335,15 +335,15 @@ ENTANGLED = design(
     noise=0.5,
     lam=0.6,
 )
-# Two near twins with opposite weights make a long valley: 100 steps are too few, and 300 plenty.
+# Two near twins with opposite weights make a long valley: 200 steps are too few, and 400 plenty.
 VALLEY = design(
     8,
-    [[1.2, 0, 0], [1.14, 0.375, 0], [0, 0, 1]],
+    [[3, 0, 0], [2.885, 0.82, 0], [0, 0, 2]],
     means=[0.4, 0.3, 0.3],
-    weights=[4, -4, 0],
+    weights=[2, -2, 0],
     bias=3,
-    noise=0.2,
-    lam=0.07,
+    noise=0.15,
+    lam=0.06,
 )
 # Here L is about 300, so a step size that was not worked out from the data overshoots.
 STEEP = design(8, np.diag([12, 4, 3]), [2, 1, 0], [1, -2, 0.1], bias=1.5, noise=4, lam=12)

@@ -46,12 +46,14 @@ def curvature(X):
     return 2 / len(X) * np.linalg.norm(X, 2) ** 2
 
 
-def descend(X, y, lam, steps=2000, size=None, shrink=shrunk):
+def descend(X, y, lam, steps=2000, size=None, shrink=shrunk, done=None):
     """Proximal gradient on the data as they come. It stops once settled, to keep naming cheap."""
     size = size or 1 / curvature(X)
     back, threshold, w = size * 2 / len(X) * X.T, size * lam, np.zeros(X.shape[1])
     for step in range(steps):
         previous, w = w, shrink(w - back @ (X @ w - y), threshold)
+        if done and done(w - previous):
+            break
         if step % 10 == 0 and (np.abs(w - previous).max() < 1e-6 or np.isnan(w).all()):
             break
     return w
@@ -547,6 +549,16 @@ def penalty_added_7(X, y):
 @mistake_of("fit_least_squares", "penalty_added")
 def penalty_added_8(X, y):
     return split(solved(with_ones(X), y, 0.001))
+
+
+@mistake_of("fit_least_squares", "penalty_added")
+def penalty_added_9(X, y):
+    return centred_fit(X, y, 0.0001)
+
+
+@mistake_of("fit_least_squares", "penalty_added")
+def penalty_added_10(X, y):
+    return split(solved(with_ones(X), y, 0.0001))
 
 
 @mistake_of("fit_least_squares")
@@ -1480,6 +1492,14 @@ def soft_fractions_dropped(z, t):
     return shrunk(z, t).astype(int)
 
 
+@mistake_of("soft_threshold")
+def type_taken_from_first_entry(z, t):
+    """When the first entry becomes 0, the others lose their fractions. `np.vectorize` takes the
+    result's type from the first value, and `0` is an integer.
+    """
+    return shrunk(z, t).astype(int if abs(z[0]) <= t else float)
+
+
 @mistake_of("soft_threshold", "works_in_place")
 def soft_works_in_place(z, t):
     """You write the result into the caller's `z`. Make a new array, or copy it first."""
@@ -1939,6 +1959,39 @@ def too_few_steps_15(X, y, lam):
     return uncentred_lasso(X, y, lam, steps=100)
 
 
+@mistake_of("fit_lasso", "too_few_steps")
+def too_few_steps_16(X, y, lam):
+    return lasso(X, y, lam, steps=200)
+
+
+@mistake_of("fit_lasso", "too_few_steps")
+def too_few_steps_17(X, y, lam):
+    return uncentred_lasso(X, y, lam, steps=200)
+
+
+@mistake_of("fit_lasso")
+def stops_too_soon(X, y, lam):
+    """Your test for stopping ends the loop while the weights are still on their way. Along a narrow
+    valley each step is tiny: stop only when the size of every weight's move is far smaller.
+    """
+    return lasso(X, y, lam, done=lambda move: np.abs(move).max() < 1e-2)
+
+
+@mistake_of("fit_lasso", "stops_too_soon")
+def stops_at_a_thousandth(X, y, lam):
+    return lasso(X, y, lam, done=lambda move: np.abs(move).max() < 1e-3)
+
+
+@mistake_of("fit_lasso", "stops_too_soon")
+def stops_when_no_weight_rises(X, y, lam):
+    return lasso(X, y, lam, done=lambda move: move.max() <= 1e-8)
+
+
+@mistake_of("fit_lasso", "stops_too_soon")
+def stops_when_any_weight_rests(X, y, lam):
+    return lasso(X, y, lam, done=lambda move: np.abs(move).min() <= 1e-8)
+
+
 @mistake_of("fit_lasso")
 def diverges(X, y, lam):
     """Your weights grow until they overflow. Either the steps go uphill, or each overshoots further
@@ -1955,6 +2008,12 @@ def diverges_2(X, y, lam):
 @mistake_of("fit_lasso", "diverges")
 def diverges_3(X, y, lam):
     return lasso(X, y, lam, size=20 / curvature(centred(X)))
+
+
+@mistake_of("fit_lasso")
+def singular_value_not_squared(X, y, lam):
+    """Your `L` uses the largest singular value as it is. The curvature goes with its square."""
+    return lasso(X, y, lam, size=len(y) / (2 * np.linalg.norm(centred(X), 2)))
 
 
 @mistake_of("fit_lasso")

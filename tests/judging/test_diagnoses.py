@@ -19,6 +19,7 @@ RIGHT = "(X @ w + b)"
         (f"return abs{RIGHT}", "sign_lost"),
         (f"return {RIGHT}.astype(int)", "truncated"),
         (f"return {RIGHT}.round(2)", "rounded"),
+        (f"return {RIGHT}.clip(-5, 5)", "capped"),
         (f"return {RIGHT}[None]", "wrong_shape"),
         ("return X.sum(axis=1) + b", "argument_ignored"),
         (f"result = {RIGHT}; w[:] = 0; return result", "changes_argument"),

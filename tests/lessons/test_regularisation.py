@@ -110,8 +110,8 @@ def test_2000_proximal_steps_suffice_by_a_wide_margin(lesson, centred, norm):
 def test_a_hasty_or_slightly_mis_scaled_lasso_misses_by_a_wide_margin(lesson, seed):
     drawn = cases(lesson, "fit_lasso", seed)
     for solve in (
-        lambda X, y, lam: proximal(X, y, lam, centred=True, steps=100),
-        lambda X, y, lam: proximal(X, y, lam, centred=False, steps=100),
+        lambda X, y, lam: proximal(X, y, lam, centred=True, steps=200),
+        lambda X, y, lam: proximal(X, y, lam, centred=False, steps=200),
         lambda X, y, lam: exact_lasso(X, y, 0.9 * lam),
         lambda X, y, lam: exact_lasso(X, y, 1.1 * lam),
     ):

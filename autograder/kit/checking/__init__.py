@@ -2,11 +2,22 @@
 
 from ..limits import Limits
 from ..wire import Made
-from .chance import follows_rng, indices, parts, require_fair_shuffle, surprising
-from .complaints import require
+from .chance import (
+    follows_rng,
+    in_other_states,
+    indices,
+    parts,
+    repeatable,
+    require_fair_shuffle,
+    require_shared_out,
+    require_shuffled,
+    surprising,
+)
+from .complaints import Complaint, Kind, require
 from .rules import (
     Exercise,
     Experiment,
+    Holds,
     Matches,
     answer_of,
     experiment,
@@ -18,8 +29,11 @@ from .strategies import arrays, generators, is_round, labels, numbers, randomnes
 from .student import Student
 
 __all__ = [
+    "Complaint",
     "Exercise",
     "Experiment",
+    "Holds",
+    "Kind",
     "Limits",
     "Made",
     "Matches",
@@ -30,6 +44,7 @@ __all__ = [
     "follows_rng",
     "generators",
     "holds",
+    "in_other_states",
     "indices",
     "is_round",
     "labels",
@@ -38,8 +53,11 @@ __all__ = [
     "numbers",
     "parts",
     "randomness",
+    "repeatable",
     "require",
     "require_fair_shuffle",
+    "require_shared_out",
+    "require_shuffled",
     "seeded_rng",
     "sizes",
     "surprising",

@@ -85,6 +85,12 @@ _ERRORS = (
         "caret_as_power",
         "In Python `^` is exclusive or, and `**` raises to a power.",
     ),
+    (
+        r"^AttributeError",
+        "no_such_attribute",
+        "It asks a value for something that its type does not have. Check the spelling, and assume "
+        "no more about an argument than the docstring says.",
+    ),
     (r"^OverflowError", "overflow", "A value on the way grew too large for a float."),
 )
 

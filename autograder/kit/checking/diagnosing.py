@@ -1,5 +1,6 @@
 """Names a mistake, but only one that explains what the function did on every case."""
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -43,16 +44,15 @@ def diagnose(
     return _ignored(runner, function, key, observed) if kind == Kind.VALUES else None
 
 
-def nudged(args: Args, place: int) -> Args | None:
-    """The same arguments, with one of them changed a little."""
-    value = args[place]
-    if isinstance(value, np.ndarray):
-        value = value * 0.75 + 0.125 if value.dtype.kind == "f" else np.roll(value, 1)
+def nudged(args: Args, place: int) -> list[Args]:
+    """The same arguments, with one of them changed in ways that keep it much in its range."""
+    value, others = args[place], list[Any]()
+    if isinstance(value, np.ndarray) and value.size:
+        others = [value.max() + value.min() - value, np.full_like(value, value.min())]
+        others += [value * 0.75 + 0.125] if value.dtype.kind == "f" else []
     elif isinstance(value, int | float):
-        value = value * 0.75 + 0.3125 if isinstance(value, float) else value + 1
-    else:
-        return None
-    return (*args[:place], value, *args[place + 1 :])
+        others = [value * 0.75 + 0.3125, value * 3] if isinstance(value, float) else [value + 1]
+    return [(*args[:place], other, *args[place + 1 :]) for other in others]
 
 
 def _cases(
@@ -121,8 +121,10 @@ def _ignored(runner: Runner, function: str, key: Key, observed: Observed) -> Nam
         return "constant_result", "Your function gives the same result whatever it is given."
     for place in key.influential:
         calls = [nudged(case.args, place) for case in key.cases[index]]
-        after = runner.call(function, [args for args in calls if args is not None])
-        if [encode(outcome) for outcome in after] == before:
+        unmoved = [same for same, own in zip(before, calls, strict=True) for _ in own]
+        # One call at a time, since the first nearly always shows that the argument is used.
+        after = (encode(runner.call(function, [args])[0]) for own in calls for args in own)
+        if unmoved and all(map(operator.eq, after, unmoved)):
             name = key.parameters[place]
             text = f"Your result stays the same when `{name}` changes. Where should it come in?"
             return "argument_ignored", text

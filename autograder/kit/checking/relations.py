@@ -1,5 +1,6 @@
 """General diagnoses: simple relations between a wrong result and the right one, on every case."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -101,6 +102,15 @@ def _relations(
     if np.isfinite(offset := ours - right):
         text = f"is always off by {offset:+.4g}. Look for a term too many, or one left out."
         yield "constant_offset", text, lambda g, w, _: (g, w + offset)
+    if np.isfinite(ours) and (cap := abs(ours)):
+        text = (
+            f"is right up to {cap:.4g}, and never goes beyond it. A clip, or a guard against "
+            "`log(0)`, is cutting it off: find a form that needs none."
+        )
+        yield "capped", text, lambda g, w, _: (g, np.clip(w, -cap, cap))
+    arrays = [(i, f"`len({name})`") for i, name in enumerate(parameters[: len(args)])]
+    arrays = [(i, name) for i, name in arrays if isinstance(args[i], np.ndarray)]
+    yield from (_by_other_length(*pair) for pair in itertools.permutations(arrays, 2))
     for place, (name, arg) in enumerate(zip(parameters, args, strict=False)):
         if isinstance(arg, np.ndarray | list):
             for axis in range(np.ndim(arg) if isinstance(arg, np.ndarray) else 1):
@@ -124,6 +134,11 @@ def _by_length(place: int, name: str, axis: int) -> Iterator[tuple[str, str, Rel
     yield "summed_not_averaged", text, lambda g, w, a: (g, w * size(a))
     text = f"is {length} times too small: it is divided once too often."
     yield "averaged_not_summed", text, lambda g, w, a: (g, w / size(a))
+
+
+def _by_other_length(due: tuple[int, str], used: tuple[int, str]) -> tuple[str, str, Relation]:
+    text = f"is divided by {used[1]}, where the mean is over {due[1]} values."
+    return "wrong_divisor", text, lambda g, w, a: (g, w * len(a[due[0]]) / len(a[used[0]]))
 
 
 def _by_number(place: int, name: str) -> Iterator[tuple[str, str, Relation]]:
