@@ -10,10 +10,15 @@ from multiprocessing import get_context
 
 from classroom import heading, row
 
-from autograder.judging.judge import Judge
+from autograder.judging.assignment import load_assignment
+from autograder.judging.cases import Cases
 from autograder.judging.pool import cores
 from autograder.judging.source import BUNDLED, find_source, sources_in
-from autograder.reading.submission import Cell, Submission
+from autograder.kit.calling import LocalRunner, reseed
+from autograder.kit.checking.drawing import derive
+from autograder.kit.checking.examining import Examination
+from autograder.kit.checking.experimenting import run_experiment
+from autograder.kit.quiet import quietly
 
 
 def main() -> None:
@@ -24,42 +29,51 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=cores())
     options = parser.parse_args()
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    seeds, faults = range(options.first, options.first + options.seeds), []
+    seeds, faults = range(options.first, options.first + options.seeds), 0
     heading(
         "Assignment", "Seeds", "Right verdicts", "Lost a point", "Mistakes", "Full marks", "Time"
     )
     for name in options.names:
-        started, counts = time.perf_counter(), Counter[str]()
+        started = time.perf_counter()
         shares = [seeds[i :: options.jobs] for i in range(options.jobs)]
         with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
-            for found, texts in pool.map(_try, [name] * len(shares), shares):
-                counts += found
-                faults += texts
+            counts = sum(pool.map(_try, [name] * len(shares), shares), Counter[str]())
+        faults += counts["false fail"] + counts["false pass"]
         figures = (f"{counts[key]:,}" for key in ("right", "false fail", "wrong", "false pass"))
         row(f"`{name}`", len(seeds), *figures, f"{time.perf_counter() - started:.0f} s")
-    sys.exit("\n".join(faults) or None)
+    sys.exit(bool(faults))
 
 
-def _try(name: str, seeds: range) -> tuple[Counter[str], list[str]]:
-    counts, faults = Counter[str](), []
-    with Judge(find_source(name)) as judge:
-        assignment = judge.assignment
-        lesson = assignment.lesson
-        # The reference on everything, then each other answer on its own function.
-        trials = [("right", "the reference", "", None)]
-        trials += [("right", a.name, a.code, [a.exercise]) for a in assignment.answers]
-        trials += [("wrong", m.name, m.code, [m.exercise]) for m in assignment.mistakes]
-        for seed in seeds:
-            judge.use_seed(seed)
-            for kind, label, code, only in trials:
-                work = Submission("", (Cell("code", lesson.reference), Cell("code", code)))
-                result = judge.grade("", work, only=only, explain=False)
-                for exercise, verdict in result.exercises.items():
-                    counts[kind] += 1
-                    if (verdict.status == "passed") != (kind == "right"):
-                        counts["false fail" if kind == "right" else "false pass"] += 1
-                        faults.append(f"seed {seed}: {label}: {verdict.text(exercise)}")
-    return counts, faults
+def _try(name: str, seeds: range) -> Counter[str]:
+    """The judge's rules and cases, but in this process: a sandbox each would take hours."""
+    assignment = load_assignment(find_source(name))
+    lesson, counts = assignment.lesson, Counter[str]()
+    given = compile(lesson.given, "<lesson>", "exec")
+
+    def runner(code: str) -> LocalRunner:
+        names = {"__name__": "__main__"}
+        exec(f"{lesson.reference}\n{code}", names)
+        return LocalRunner(names, given, lesson.functions)
+
+    # The reference meets every function and experiment, and each other answer its own function.
+    trials = [("right", "the reference", runner(""), exercise) for exercise in assignment.exercises]
+    for kind, attempts in (("right", assignment.answers), ("wrong", assignment.mistakes)):
+        trials += [(kind, a.function.__name__, runner(a.code), a.exercise) for a in attempts]
+    for seed in seeds:
+        cases = Cases(assignment, seed)
+        for kind, label, student, exercise in trials:
+            rules, key = assignment.exercises[exercise], cases[exercise]
+            reseed(derive(seed, exercise, label))
+            with quietly():
+                if exercise in lesson.functions:
+                    verdict = Examination(student, exercise, rules, key).verdict(explain=False)
+                else:
+                    verdict = run_experiment(student, exercise, rules, key)
+            counts[kind] += 1
+            if (verdict.status == "passed") != (kind == "right"):
+                counts["false fail" if kind == "right" else "false pass"] += 1
+                print(f"seed {seed}: {label}: {verdict.text(exercise)}", file=sys.stderr)
+    return counts
 
 
 if __name__ == "__main__":

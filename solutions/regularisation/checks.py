@@ -297,18 +297,24 @@ def is_as_low(fit, best, X, y, lam, shortfall=None):
     )
 
 
-def designed(rng, n, mixing, means, weights, bias, noise, lam):
+def designed(rng, n, mixing, means, weights, bias, noise, lam, sign=0):
     """Features mixed from exactly uncorrelated sources, with noise that is unrelated to them all.
 
     Each weight varies by a tenth, each column's sign and place are drawn, and so is the labels'.
+    With a `sign`, the columns are turned so that every weight has it.
     """
     d = len(weights)
     basis = np.linalg.qr(np.insert(rng.normal(size=(n, d + 1)), 0, 1, axis=1))[0]
     sources = basis[:, 1:] * np.sqrt(n)
     X = (np.inner(sources[:, :d], mixing) + means).round(2)
     y = np.inner(X, rng.uniform(0.95, 1.05, d) * weights) + bias + noise * sources[:, d]
-    X = X[:, rng.permutation(d)] * rng.choice([-1, 1], d)
-    return X, y.round(2) * rng.choice([-1, 1]), round(lam * rng.uniform(0.95, 1.05), 3)
+    turn = rng.choice([-1, 1])
+    signs = sign * turn * np.sign(weights) if sign else rng.choice([-1, 1], d)
+    return (
+        (X * signs)[:, rng.permutation(d)],
+        y.round(2) * turn,
+        round(lam * rng.uniform(0.95, 1.05), 3),
+    )
 
 
 def design(*arguments, **options):
@@ -322,7 +328,9 @@ def strongly_penalised(draw):
         X = np.array([[0.0, 0], [0, 2], [4, 0], [4, 2]])
         return X, np.array([5.0, 5, 9, 9]) + draw(st.integers(0, 1)) * X[:, 1] / 2, 2.0
     mixing = [[1.2, 0, 0], [0, 0.8, 0], [0.3, 0, 2.4]]
-    return draw(design(6, mixing, [1, -0.7, 0.5], [1.7, -3.6, 0.03], bias=6, noise=0.3, lam=2.5))
+    return draw(
+        design(6, mixing, [1, -0.7, 0.5], [1.7, -3.6, 0.03], bias=6, noise=0.3, lam=2.5, sign=1)
+    )
 
 
 # One feature stands in for two others: least squares gives it weight, and the lasso does not.
@@ -346,7 +354,7 @@ VALLEY = design(
     lam=0.06,
 )
 # Here L is about 300, so a step size that was not worked out from the data overshoots.
-STEEP = design(8, np.diag([12, 4, 3]), [2, 1, 0], [1, -2, 0.1], bias=1.5, noise=4, lam=12)
+STEEP = design(8, np.diag([12, 4, 3]), [2, 1, 0], [1, -2, 0.1], bias=1.5, noise=4, lam=12, sign=-1)
 FLATTENED = design(5, [[1.5]], means=[1], weights=[1], bias=7, noise=1, lam=8)
 
 

@@ -14,7 +14,10 @@ from numpy.polynomial import Polynomial
 
 from mlkit import data
 from mlkit.checking import (
+    Complaint,
     Exercise,
+    Holds,
+    Kind,
     Made,
     Matches,
     arrays,
@@ -32,8 +35,6 @@ from mlkit.checking import (
     surprising,
 )
 from mlkit.checking.comparing import close, conformed, leaves
-from mlkit.checking.complaints import Complaint, Kind
-from mlkit.checking.rules import Holds
 from mlkit.plots import Panel, Series
 
 ROWS = sizes(2, 12, smallest=1)
