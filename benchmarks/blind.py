@@ -10,7 +10,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,10 +88,10 @@ def _grade(path: Path) -> Counter[str]:
 
 def _own_check(judge: Judge, answers: list[Answer]) -> list[bool]:
     request = [judge.assignment.lesson.reference, [(a.function, a.code) for a in answers]]
-    with tempfile.TemporaryDirectory() as folder:
-        build_release(judge.assignment.source, Path(folder))
-        command = [sys.executable, "-c", OWN_CHECK]
-        said = subprocess.check_output(command, input=json.dumps(request), cwd=folder, text=True)
+    source = judge.assignment.source
+    build_release(source, folder := source.folder.parent.parent / "assignments" / source.name)
+    command = [sys.executable, "-B", "-c", OWN_CHECK]
+    said = subprocess.check_output(command, input=json.dumps(request), cwd=folder, text=True)
     return list(json.loads(said.splitlines()[-1]))
 
 

@@ -6,14 +6,17 @@ from importlib import metadata
 from pathlib import Path
 
 from autograder.judging.lesson import read_lesson
-from autograder.judging.source import Source
+from autograder.judging.source import BUNDLED_BUILDS, Source
+from autograder.sandbox.supply import KIT_NAME
 
 KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
 FILES = ("__init__.py", "checks.py", "manifest.json", "recorded.zip")
 
 
 def record(source: Source) -> dict[str, bytes]:
-    """The files of `mlkit/assignment/`."""
+    """The files of `mlkit/assignment/`. Recording is slow, so an unedited lesson's is reused."""
+    if is_fresh(source, shipped := BUNDLED_BUILDS / source.name / KIT_NAME / "assignment"):
+        return {name: (shipped / name).read_bytes() for name in FILES}
     from autograder.judging.assignment import load_assignment
     from autograder.judging.recorded import recorded_results
 
@@ -23,7 +26,6 @@ def record(source: Source) -> dict[str, bytes]:
         "fingerprint": source.fingerprint(),
         "packages": _packages(source),
         "exercises": list(assignment.exercises),
-        "points": {name: exercise.points for name, exercise in assignment.exercises.items()},
         "functions": assignment.lesson.functions,
         "given": assignment.lesson.given,
     }
@@ -40,13 +42,15 @@ def record(source: Source) -> dict[str, bytes]:
 
 def is_fresh(source: Source, folder: Path) -> bool:
     try:
-        recorded_from = json.loads((folder / "manifest.json").read_bytes())["fingerprint"]
+        manifest = json.loads((folder / "manifest.json").read_bytes())
+        recorded_from = manifest["fingerprint"], manifest["given"], manifest["packages"]
         with zipfile.ZipFile(folder / "recorded.zip") as archive:
             is_whole = archive.testzip() is None
         is_same = (folder / "checks.py").read_bytes() == source.checks.read_bytes()
     except (OSError, ValueError, KeyError, zipfile.BadZipFile):
         return False
-    return is_whole and is_same and recorded_from == source.fingerprint()
+    now = source.fingerprint(), read_lesson(source).given, _packages(source)
+    return is_whole and is_same and recorded_from == now
 
 
 def requirements(source: Source) -> list[str]:

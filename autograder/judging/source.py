@@ -10,8 +10,10 @@ from pathlib import Path
 from autograder.errors import UserError
 
 PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries the sources inside the package; a checkout has them beside it.
-BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent / "solutions"
+# A wheel carries the sources and their recordings inside the package, and a checkout beside it.
+_IS_WHEEL = (PACKAGE / "bundled").is_dir()
+BUNDLED = PACKAGE / "bundled" if _IS_WHEEL else PACKAGE.parent / "solutions"
+BUNDLED_BUILDS = PACKAGE / "built" if _IS_WHEEL else PACKAGE.parent / "assignments"
 COURSE_FILE = "autograder.toml"
 LOOSE_SEED = 0x6C6F6F7365  # for files graded outside a course, which has a secret seed of its own
 

@@ -35,6 +35,15 @@ def pinball(share: float = 0.9) -> Loss:
     return loss
 
 
+def relative(floor: float = 1.0) -> Loss:
+    """A per-sample loss for which the same error matters less when the label is large."""
+
+    def loss(y: np.ndarray, y_hat: np.ndarray) -> np.ndarray:
+        return np.asarray(np.log1p(np.square(np.subtract(y, y_hat)) / (floor + np.square(y))))
+
+    return loss
+
+
 def polynomial(degree: int) -> Fit:
     """The least-squares polynomial in the first feature. Degree 0 predicts the mean label."""
 

@@ -155,6 +155,13 @@ def require_fair_parts(draws, n):
             f"{count.max()} times, and row {count.argmin()} {count.min()} times.",
             "partly_shuffled",
         )
+        # The count of a part's rows in a fixed set is hypergeometric, which obeys the same bound.
+        sets = np.array([np.arange(n) < n // 2, np.arange(n) < n // 4, np.arange(n) % 2 == 0])
+        require(
+            not surprising(np.inner(sets, count), count.sum(), sets.mean(axis=1)),
+            f"Over {len(draws)} states of `rng`, the {name} part favoured rows by their number.",
+            "partly_shuffled",
+        )
 
 
 @st.composite
@@ -448,6 +455,8 @@ RISING = "0325587", "0101010"  # a line fits these far better than their mean do
 CLOSE = [RIDGE, model("kernel_ridge", 8.1)]
 TWINS = [0, 0, 4, 4, 0, 0, 4]  # each row has its like in the other fold
 HOLD_OUT = [(np.array([0, 1]), np.array([2]))]
+# Both predict the same for the row midway between two others, with different training errors.
+TIED = (*contest("0490000", RISING[1], NEAREST[1::-1], x=[0, 2, 1, 0, 0, 0, 0])[:3], HOLD_OUT)
 
 select_model = Exercise(
     Matches(
@@ -459,6 +468,7 @@ select_model = Exercise(
         contest(*RISING, [RIDGE, RIDGE]),
         contest(*RISING, [MEAN, LINE, LINE, MEAN, LINE], ["fir", "ash", "yew", "oak", "elm"]),
     ),
+    unusual("an exact tie between different models", TIED),
     unusual("very large errors", contest(*RISING, [MEAN, LINE, RIDGE], scale=1e10)),
     unusual(
         "errors that differ only a little",

@@ -285,6 +285,12 @@ def last_row_never_moved(n, fractions, rng):
     return cut(np.append(rng.permutation(n - 1), n - 1), fractions)
 
 
+@mistake_of("train_val_test_split", "partly_shuffled")
+def only_the_training_rows_drawn(n, fractions, rng):
+    train = rng.choice(n, round(n * fractions[0]), replace=False)
+    return cut(np.append(train, np.setdiff1d(np.arange(n), train)), fractions)
+
+
 @mistake_of("k_fold_indices")
 def remainder_dropped(n, k, rng):
     """Every part has `n // k` rows, so the rows left over are never validated. Share them out, one
@@ -999,6 +1005,12 @@ def zero_taken_for_unset(candidates, X, y, folds):
 
 
 @mistake_of("select_model")
+def training_error_breaks_a_tie(candidates, X, y, folds):
+    """On a tie you go by the training error. Go by the order of the dict."""
+    return min(candidates, key=lambda name: cross_validate(candidates[name], X, y, folds)[::-1])
+
+
+@mistake_of("select_model")
 def last_wins_a_tie(candidates, X, y, folds):
     """On a tie you keep the later candidate. To take the lead, it must be strictly better."""
     errors = scores(candidates, X, y, folds)
@@ -1023,6 +1035,12 @@ def small_lead_ignored(candidates, X, y, folds):
     """You treat close errors as a tie. Compare them in full, with no rounding or margin."""
     errors = scores(candidates, X, y, folds)
     return min(errors, key=lambda name: round(errors[name], 3))
+
+
+@mistake_of("select_model", "small_lead_ignored")
+def close_errors_taken_for_equal(candidates, X, y, folds):
+    errors = scores(candidates, X, y, folds)
+    return next(name for name in errors if np.isclose(errors[name], min(errors.values())))
 
 
 @mistake_of("select_model", "small_lead_ignored")

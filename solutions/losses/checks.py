@@ -12,7 +12,6 @@ from mlkit.checking import (
     experiment,
     is_round,
     labels,
-    matches_reference,
     numbers,
     randomness,
     require,
@@ -78,12 +77,14 @@ def rows_at_different_levels(draw):
     return y, logits + draw(arrays((len(y), 1), -990, 990)).round()
 
 
+LOSSES = [("pinball", 0.75), ("huber", 1.0), ("pinball", 0.1)]
+
+
 @st.composite
-def risks(draw, rows=ROWS, columns=COLUMNS):
+def risks(draw, rows=ROWS, columns=COLUMNS, losses=LOSSES):
     X, w, b = draw(linear_models(rows, columns))
-    pinball, huber = "mlkit.models.pinball", "mlkit.models.huber"
-    losses = [Made(pinball, (0.75,)), Made(huber, (1.0,)), Made(pinball, (0.1,))]
-    return draw(st.sampled_from(losses)), X, draw(arrays(len(X))), w, b
+    name, setting = draw(st.sampled_from(losses))
+    return Made(f"mlkit.models.{name}", (setting,)), X, draw(arrays(len(X))), w, b
 
 
 predict = Exercise(
@@ -153,13 +154,13 @@ softmax_cross_entropy = Exercise(
     points=4,
 )
 
-empirical_risk = matches_reference(
-    risks(),
+empirical_risk = Exercise(
+    Matches(risks(), count=18),
+    Matches(risks(losses=[("relative", 1.0)]), count=4),  # it needs more than y - ŷ
+    Matches(risks(MANY), count=2),
+    Matches(risks(rows=ONE), count=4, edge="a single row"),
+    Matches(risks(columns=ONE), count=4, edge="a single feature"),
     points=3,
-    edges={
-        "a single row": risks(rows=ONE),
-        "a single feature": risks(columns=ONE),
-    },
 )
 
 

@@ -518,8 +518,9 @@ def not_shifted_2(y, logits):
 
 @mistake_of("softmax_cross_entropy")
 def log_of_tiny_probability(y, logits):
-    """The shift stops the overflow, but a tiny probability still rounds to 0 before you take its
-    logarithm. Use the form that never computes the probability.
+    """A confidently wrong answer costs `inf`: its probability rounds to 0, or the inverse of that
+    overflows, before the logarithm is taken. Shift by the row's largest logit, and use the form
+    that never computes the probability.
     """
     return -np.log(true_class(y, softmax(logits)))
 
@@ -663,6 +664,15 @@ def kept_axis_broadcast(y, logits):
 
 
 @mistake_of("softmax_cross_entropy")
+def labels_renumbered(y, logits):
+    """You renumber the labels by those that occur, which picks the wrong column when a class is
+    absent. A label is its column's number already.
+    """
+    z = shifted(logits)
+    return log_sum(z) - true_class(np.unique(y, return_inverse=True)[1], z)
+
+
+@mistake_of("softmax_cross_entropy")
 def labels_counted_from_one(y, logits):
     """You pick the class before the true one. Labels count from 0, as columns do."""
     z = shifted(logits)
@@ -703,6 +713,12 @@ def loss_arguments_swapped(loss, X, y, w, b):
     matters.
     """
     return np.mean(loss(predict(X, w, b), y))
+
+
+@mistake_of("empirical_risk")
+def loss_given_only_the_error(loss, X, y, w, b):
+    """You hand the loss the error and a zero. Some losses need the label itself, too."""
+    return np.mean(loss(y - predict(X, w, b), 0 * y))
 
 
 @mistake_of("empirical_risk")

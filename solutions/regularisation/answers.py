@@ -21,7 +21,6 @@ EQUIVALENT: dict[str, str] = {
     "fit_lasso: `for _ in range(2000):` -> `for _ in range(2001):`": STOPS_LATER,
     "fit_lasso: drop `break`": STOPS_LATER,
     "fit_lasso: drop `if np.abs(w - previous).max() <= 1e-08:`": STOPS_LATER,
-    "fit_lasso: `... np.linalg.norm(X_c, 2) ** 2` -> `... np.linalg.norm(X_c, 2) ** 3`": SHORTER_STEPS,
     "fit_lasso: `L = 2 / n * ...` -> `L = 3 / n * ...`": SHORTER_STEPS,
     "fit_lasso: `if np.abs(w - previous).max() <= 1e-08:` -> `if np.abs(previous - w).max() <= 1e-08:`": "A difference has the same size either way round.",
     "fit_lasso: `w = np.zeros(d)` -> `w = np.ones(d)`": "The objective has one minimum, which is reached from any start.",

@@ -199,6 +199,7 @@ REDUNDANT = [
     (np.array([[0.0, 2], [1, 2], [3, 2]]), np.array([5.0, 6, 10]), 1.0),
     (np.array([[0.0, 0], [1, 1], [3, 3]]), np.array([5.0, 6, 10]), 1.0),
 ]
+FAINT = np.array([[-0.05], [0], [0.05]]), np.array([-1.0, 0.5, 2])
 SQUARE = (np.array([[0.0, 1, 2], [1, 3, 0], [3, 2, 2]]), np.array([5.0, 6, 10]), 0.5)
 
 fit_ridge = Exercise(
@@ -206,6 +207,13 @@ fit_ridge = Exercise(
     Matches(penalised(TABLES, 0.002, 0.02), count=1, tolerance=FITTED),
     Matches(penalised(TABLES, 20, 100), count=1, tolerance=FITTED),
     Matches(penalised(many_samples()), count=1, shrink=0, tolerance=FITTED),
+    Matches(
+        penalised(st.just(FAINT), 2e-6, 9e-6),
+        count=1,
+        shrink=0,
+        edge="a tiny `lam` and small features",
+        tolerance=FITTED,
+    ),
     Matches(penalised(COLUMN), count=2, edge="a single feature", tolerance=FITTED),
     Matches(
         penalised(wide_samples(), 0.5),

@@ -1344,6 +1344,12 @@ def ridge_scaling_not_undone_2(X, y, lam):
     return with_bias(X, y, solved(centred(X) / spreads(X), centred(y), len(y) * lam / 2))
 
 
+@mistake_of("fit_ridge")
+def tiny_penalty_skipped(X, y, lam):
+    """You treat a tiny `lam` as none. Whether it matters depends on the scale of the features."""
+    return centred_fit(X, y, len(y) * lam / 2 if lam > 1e-5 else 0)
+
+
 @mistake_of("soft_threshold")
 def hard_threshold(z, t):
     """Small entries become 0, but large ones stay as they were. They should move towards 0 by `t`

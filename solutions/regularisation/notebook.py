@@ -8,8 +8,11 @@
 #
 # **How to work.** Run the cells from the top. In each exercise, replace `# YOUR CODE HERE` and the
 # `raise` line with your own code, run that cell, then run the check below it. The docstring states
-# everything that is graded. Results are judged, not methods, and a function may call the ones
-# above it. There are {points} automatic points and two written questions. Allow two to three hours.
+# everything that is graded. Results are judged, not methods: a loop is as good as a one-liner, a
+# list is as good as an array of the same shape, and a function may call the ones above it. Arrays
+# arrive as floats unless the docstring says otherwise, and your numbers should be right to about
+# five digits. There are {points} automatic points and two written questions. Allow two to three
+# hours.
 #
 # Keep this notebook in its folder, beside `mlkit`. The first cell says if anything is missing.
 
@@ -501,7 +504,8 @@ def fit_lasso(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, flo
     Any method will do: your objective must come within 0.1% of the least possible one.
     X has shape (n, d) with n > d, and y has shape (n,). Neither is centred. d may be 1. No column
     is constant, but columns may differ in scale. lam is large enough to make some weights zero,
-    or all of them. 2,000 proximal gradient steps of size 1/L from zero are always enough.
+    or all of them. On the data that you are graded on, 2,000 proximal gradient steps of size 1/L
+    from zero are always enough, whether you centre it or not.
     The bias is not penalised. w has shape (d,), and b is one number.
     Leave the arguments unchanged.
     """

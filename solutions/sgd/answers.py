@@ -71,7 +71,9 @@ def batches_from_a_drawn_seed(n, batch_size, rng):
 @answer_of("sgd_step")
 def step_as_weight_decay(X, y, w, b, lr, lam):
     errors = y - X.dot(w) - b
-    return list((1 - lr * lam) * w + 2 * lr * errors @ X / len(y)), b + 2 * lr * errors.mean()
+    return list(
+        (1 - lr * lam) * np.array(w) + 2 * lr * errors @ X / len(y)
+    ), b + 2 * lr * errors.mean()
 
 
 @answer_of("sgd_step")

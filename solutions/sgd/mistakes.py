@@ -765,6 +765,14 @@ def short_batch_underweighted(X, y, lr, epochs, batch_size, lam, rng):
     return descend(X, y, dealt(y, epochs, batch_size, rng), lr, lam, step)
 
 
+@mistake_of("train_sgd", "short_batch_underweighted")
+def short_batch_step_scaled(X, y, lr, epochs, batch_size, lam, rng):
+    def step(X, y, w, b, lr, lam):
+        return sgd_step(X, y, w, b, lr * len(y) / batch_size, lam)
+
+    return descend(X, y, dealt(y, epochs, batch_size, rng), lr, lam, step)
+
+
 @mistake_of("train_sgd")
 def divided_by_all_rows(X, y, lr, epochs, batch_size, lam, rng):
     """A batch's gradient is divided by the size of the whole set. It is a mean over the batch
