@@ -1,6 +1,7 @@
 """Grades many submissions at once, in worker processes or on a Dask cluster."""
 
 import contextlib
+import itertools
 import os
 import queue
 import tempfile
@@ -11,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.judging.lesson import read_lesson
 from autograder.judging.results import own_fault
 from autograder.judging.source import LOOSE_SEED, Source
 from autograder.judging.worker import Graded, Setup, Worker, WorkerLost
@@ -19,6 +21,7 @@ Job = tuple[str, Path]
 WAITING_RESULTS = 500
 STUCK_SECONDS = 2  # a submission is stuck after this long, and ten times the quickest right one
 TICK = 0.2
+SPARES, SPARES_WITH_TORCH = 6, 1  # a worker takes about 70 MB, or 250 MB with torch
 
 
 @contextlib.contextmanager
@@ -42,7 +45,8 @@ def grade_all(
 
             yield stack.enter_context(grade_on_cluster(scheduler, setup, jobs))
         else:
-            pool = _Pool(setup, jobs, min(workers or cores(), len(jobs)))
+            spares = SPARES_WITH_TORCH if "torch" in read_lesson(source).packages else SPARES
+            pool = _Pool(setup, jobs, min(workers or cores(), len(jobs)), spares)
             stack.callback(pool.close)
             yield pool.results()
 
@@ -55,8 +59,9 @@ def cores() -> int:
 class _Pool:
     """One thread drives each worker. While one is stuck on a submission, a spare takes its turn."""
 
-    def __init__(self, setup: Setup, jobs: Sequence[Job], size: int) -> None:
+    def __init__(self, setup: Setup, jobs: Sequence[Job], size: int, spares: int) -> None:
         self._setup, self._size, self._count = setup, size, len(jobs)
+        self._most, self._numbers = size + spares, itertools.count()
         self._jobs = deque(jobs)
         self._finished: queue.Queue[Graded | BaseException] = queue.Queue(WAITING_RESULTS)
         self._workers: list[Worker] = []
@@ -70,7 +75,7 @@ class _Pool:
     def results(self) -> Iterator[Graded]:
         left = self._count
         while left:
-            if self._jobs and self._free() < self._size and len(self._busy_since) < 2 * self._size:
+            if self._jobs and self._free() < self._size and len(self._busy_since) < self._most:
                 self._add_thread()
             with contextlib.suppress(queue.Empty):
                 item = self._finished.get(timeout=TICK)
@@ -93,7 +98,7 @@ class _Pool:
         return sum(since is None or since > long_ago for since in list(self._busy_since.values()))
 
     def _add_thread(self) -> None:
-        number = len(self._busy_since)
+        number = next(self._numbers)
         self._busy_since[number] = None
         threading.Thread(target=self._drive, args=(number,), daemon=True).start()
 
@@ -111,7 +116,7 @@ class _Pool:
     def _drive(self, number: int) -> None:
         try:
             worker = self._new_worker()
-            while job := self._next_job():
+            while job := self._next_job(number):
                 self._busy_since[number] = started = time.monotonic()
                 worker, graded = self._grade(worker, job)
                 self._busy_since[number] = None
@@ -123,9 +128,13 @@ class _Pool:
         except BaseException as error:
             self._finished.put(error)
 
-    def _next_job(self) -> Job | None:
+    def _next_job(self, number: int) -> Job | None:
+        """None retires the thread, as happens to one when a stuck worker is free again."""
         with self._turn:
-            return self._jobs.popleft() if self._jobs else None
+            if self._jobs and self._free() <= self._size:
+                return self._jobs.popleft()
+            del self._busy_since[number]
+            return None
 
     def _grade(self, worker: Worker, job: Job, retries: int = 1) -> tuple[Worker, Graded]:
         try:

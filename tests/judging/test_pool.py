@@ -82,3 +82,16 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(
         found = graded(losses, hand_ins[::-1], kill, confined=confined, scheduler=address)
         assert victim not in client.run(os.getpid, on_error="ignore").values()
     assert found == alone
+
+
+def test_the_rest_are_graded_while_every_worker_waits_on_a_sleeper(
+    losses, hand_ins, confined, tmp_path
+):
+    gate = "import time\ndef log_loss(y, p): time.sleep(600)"
+    (sleeper := tmp_path / "sleeper.py").write_text(gate)
+    jobs = [("sleeper", sleeper), *hand_ins[1:3]]
+    source = Source(shutil.copytree(losses.folder, tmp_path / "losses"))
+    with source.checks.open("a") as checks:
+        checks.write("from mlkit.checking import Limits\nLIMITS = Limits(call_seconds=600)\n")
+    with grade_all(source, jobs, workers=1, confined=confined) as results:
+        assert [next(results)[0].student for _ in range(2)] == ["s0", "s1"]
