@@ -1,14 +1,16 @@
 """Makes plain `nbgrader autograde`, and the formgrader's button, run `autograder grade`."""
 
+import contextlib
 import fnmatch
 import glob
 import subprocess
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter, NotebookExporter
-from nbgrader.converters import NbGraderException
+from nbgrader.converters import Autograde, NbGraderException
 from traitlets import import_item
 
 from autograder.course.configuration import absolute_url
@@ -36,6 +38,31 @@ class Handover(Exporter):
         return build(parent=parent, config=config)
 
 
+def _list_submissions(converter: Any) -> None:
+    """nbgrader gives up, before it builds the exporter, unless it sees an `.ipynb` at the top of
+    someone's folder. No setting reaches that step, so this takes the method's place.
+    """
+    asked, ours = converter.coursedir, []
+    if converter.exporter_class is Handover:
+        with contextlib.suppress(UserError):  # `_take_ours` reports it
+            if course := course_at(Path(asked.root)):
+                names = fnmatch.filter(course.assignments(), asked.assignment_id)
+                ours = [name for name in names if _chosen(asked, course.submitters(name))]
+    converter.assignments, converter.notebooks = {}, []
+    if asked.assignment_id not in ours:
+        with contextlib.suppress(*([NbGraderException] if ours else [])):
+            _nbgraders_listing(converter)
+
+
+# nbgrader imports this module when it makes the converter, which is before it starts it.
+_nbgraders_listing, Autograde.init_notebooks = Autograde.init_notebooks, _list_submissions
+
+
+def _chosen(asked: Any, everyone: Collection[str]) -> set[str]:
+    named = set(fnmatch.filter(everyone, asked.student_id)) | {asked.student_id}
+    return named.intersection(everyone) - set(asked.student_id_exclude.split(","))
+
+
 def _take_ours(converter: Any, unconfined: bool) -> None:
     """Grades our assignments, and takes them off the converter's list."""
     asked = converter.coursedir
@@ -49,8 +76,7 @@ def _take_ours(converter: Any, unconfined: bool) -> None:
         everyone = course.submitters(name)
         for path in fnmatch.filter(converter.assignments, _listed_as(asked, name)):
             del converter.assignments[path]
-        chosen = set(fnmatch.filter(everyone, asked.student_id)) | {asked.student_id}
-        chosen = chosen.intersection(everyone) - set(asked.student_id_exclude.split(","))
+        chosen = _chosen(asked, everyone)
         options = ["--force"] * converter.force + ["--unconfined"] * unconfined
         if len(chosen) < len(everyone):
             options += [f"--student={student}" for student in sorted(chosen)]

@@ -48,6 +48,18 @@ def test_plain_autograde_gives_our_scores_and_never_a_silent_zero(room):
     assert "6 written" in room.run("feedback", "quiz")
 
 
+def test_plain_autograde_finds_work_when_nobody_has_a_notebook_at_the_top(room):
+    folder = room.put("nested")
+    (folder / "work").mkdir()
+    (folder / "quiz.ipynb").rename(folder / "work/quiz.ipynb")
+    room.put("web_page", b"<html></html>", name="quiz.html")
+
+    said = room.nbgrader("autograde", "quiz")
+
+    assert "web_page" in said and "No notebooks" not in said
+    assert room.totals() == {"nested": 8, "web_page": None}
+
+
 def test_plain_autograde_refuses_where_it_cannot_confine(room, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import platform; platform.system = lambda: 'Darwin'"
