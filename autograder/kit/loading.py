@@ -16,7 +16,7 @@ from typing import Any
 
 from .calling import Namespace, error_text
 from .magics import Shell
-from .statements import Statement, split
+from .statements import Statement, demands, split
 
 Guard = Callable[[int], contextlib.AbstractContextManager[object]]
 MAX_NOTES = 8
@@ -56,13 +56,15 @@ def load(
     guard: Guard = lambda number: contextlib.nullcontext(),
     functions: Sequence[str] = (),
     given: Namespace | None = None,
+    into: Namespace | None = None,
 ) -> Loaded:
     """`guard(number)` is entered around the parsing of each cell and around each statement.
 
     `functions` names the exercises, which survive scratch work that reuses their names. `given`
     holds the lesson's imports and helpers, which outlive a deleted cell in a notebook too.
+    `into` is the namespace to fill, if it should be a module's.
     """
-    loader = _Loader(guard, functions, given or {})
+    loader = _Loader(guard, functions, given or {}, {} if into is None else into)
     statements: list[Statement] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -76,11 +78,14 @@ def load(
     for number, statement in enumerate(statements, len(cells)):
         loader.run(number, statement)
     loader.retry()
+    loader.restore_tools(statements)
     return loader.finish()
 
 
 class _Loader:
-    def __init__(self, guard: Guard, functions: Sequence[str], given: Namespace) -> None:
+    def __init__(
+        self, guard: Guard, functions: Sequence[str], given: Namespace, into: Namespace
+    ) -> None:
         self.guard = guard
         self.functions = functions
         self.failures: dict[int, _Failure] = {}
@@ -89,7 +94,9 @@ class _Loader:
         self.undone: dict[str, str] = {}  # notes on answers that a stub further down replaced
         self.prompts: int | None = 0  # None once loading is over
         shell = Shell(self.run_nested)
-        self.namespace: Namespace = given | {
+        self.tools = {name: value for name, value in given.items() if _is_tool(value)}
+        self.namespace = into
+        self.namespace |= given | {
             "__name__": "__main__",
             "__file__": os.path.abspath("submission.py"),
             "get_ipython": lambda: shell,
@@ -155,6 +162,9 @@ class _Loader:
             raise errors[0]
 
     def remember(self, statement: Statement) -> None:
+        for name in statement.names:
+            if _is_tool(value := self.namespace.get(name)):
+                self.tools[name] = value
         for name in self.functions:
             value = self.namespace.get(name)
             if callable(value) and value is not self.written.get(name):
@@ -185,6 +195,22 @@ class _Loader:
             tried.update(due)
             for number, _ in due:
                 self.run(number, self.failures[number].statement)
+
+    def restore_tools(self, statements: Sequence[Statement]) -> None:
+        """Scratch work such as `sum = 0` or `time = end - start` spoils no answer that was checked
+        before it. A name is given back only where a function could not use its present value.
+        """
+        tools = vars(builtins) | self.tools
+        lost = {name for name in self.tools if name not in self.namespace}
+        lost |= {
+            name for name, new in self.namespace.items() if name in tools and not _is_tool(new)
+        }
+        lost = {name for name in lost if _is_tool(tools[name]) and not name.startswith("__")}
+        defined = (s for s in statements if isinstance(s.node, ast.FunctionDef | ast.ClassDef))
+        for name, attribute in demands(defined if lost else ()):
+            fits = name in lost and _has(tools[name], attribute)
+            if fits and not _has(self.namespace.get(name), attribute):
+                self.namespace[name] = tools[name]
 
     def finish(self) -> Loaded:
         self.prompts = None
@@ -226,6 +252,15 @@ def _told(error: BaseException) -> str:
 
 def _is_written(function: object) -> bool:
     return inspect.isfunction(function) and function.__code__.co_names != ("NotImplementedError",)
+
+
+def _is_tool(value: object) -> bool:
+    return callable(value) or inspect.ismodule(value)
+
+
+def _has(value: object, attribute: str) -> bool:
+    """Without running any of the value's own code, which no guard would be timing."""
+    return inspect.getattr_static(value, attribute, _has) is not _has
 
 
 def _is_library(function: object) -> bool:

@@ -17,6 +17,19 @@ _PYLAB = "import numpy, numpy as np, matplotlib, matplotlib.pyplot as plt\nfrom 
 _AUTOMAGIC = re.compile(r"\A\s*(?=(?:pip|conda) install |(?:cd|ls) [^=(])")
 _IPYTHONS = re.compile(r"[%!?]|>>>|In \[|\A\s")  # magics, help, pasted prompts, an indented cell
 _OPTIONS = re.compile(r"\A(?:\s*--[a-z-]+|\s*-[qr]\b)*\s*")
+_COLABS = re.compile(
+    r"(?m)^# Commented out IPython magic.*\n(?:#.*\n){0,9}?# %%(\w+) ?(.*)\n((?:#.*\n?)*)"
+)
+
+
+def from_colab(script: str) -> str:
+    """Colab's download as a script turns the whole of a cell under a magic into comments."""
+
+    def restored(cell: re.Match[str]) -> str:
+        name, line, code = cell[1], cell[2], re.sub(r"(?m)^# ?", "", cell[3])
+        return f"get_ipython().run_cell_magic{(name, line, code)!r}\n"
+
+    return _COLABS.sub(restored, script)
 
 
 def to_python(cell: str) -> str:
@@ -102,6 +115,6 @@ class Shell:
 def code_cells(path: Path) -> list[str]:
     """The code of one of the student's own notebooks or scripts."""
     if path.suffix.lower() != ".ipynb":
-        return [decode_source(path.read_bytes())]
+        return [from_colab(decode_source(path.read_bytes()))]
     cells = json.loads(path.read_bytes(), strict=False)["cells"]
     return ["".join(c.get("source") or "") for c in cells if c.get("cell_type") == "code"]

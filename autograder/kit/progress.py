@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 _STRINGS_AND_COMMENTS = re.compile(r'#.*|"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z)')
 _BINDING = re.compile(
-    r"""(?:^|\\n|,\ ')[ \t]*(?:
+    r"""(?:^|\\n|,\ ['"])[ \t]*(?:
         def[ \t]+(?P<function>\w+)
       | (?P<assigned>\w+)[ \t]*=(?!=)
       | from[ \t]+(?P<module>[\w.]+)[ \t]+import[ \t]*(?P<names>\([\w\s,]*|.*)

@@ -6,7 +6,7 @@ import itertools
 import linecache
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from . import magics
@@ -127,6 +127,16 @@ def _salvaged(lines: list[str], error: BaseException, place: str) -> Iterator[St
     meant = tuple(a or b for a, b in _DEFINES.findall("\n".join(lines)))
     why = re.sub(r" \(detected at line \d+\)| on line \d+", "", why)
     yield Statement(place, lines[at].strip(), None, error=f"SyntaxError: {why}", meant=meant)
+
+
+def demands(statements: Iterable[Statement]) -> Iterator[tuple[str, str]]:
+    """Each name that the code calls or looks into, with the attribute that this needs."""
+    for node in (n for statement in statements if statement.node for n in ast.walk(statement.node)):
+        match node:
+            case ast.Call(ast.Name(name)):
+                yield name, "__call__"
+            case ast.Attribute(ast.Name(name), attribute):
+                yield name, attribute
 
 
 def _bound(statement: ast.AST) -> Iterator[str]:

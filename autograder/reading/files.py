@@ -3,6 +3,7 @@
 import contextlib
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -28,6 +29,7 @@ _TEXT = (".txt", ".pyw", "")
 _ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar")  # any that was not opened
 # What students hand in by mistake in place of a notebook.
 _EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf")
+_IMPORTED = re.compile(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")
 
 
 def read_submission(
@@ -100,12 +102,23 @@ def _is_json(entry: Entry) -> bool:
         return False
 
 
+def _imported_from_elsewhere(code: str, prefix: str, entries: Sequence[Entry]) -> list[Entry]:
+    """Modules that `sys.path.append("..")` found on screen, as if they lay beside the answer."""
+    wanted = {f"{name}.py" for name in _IMPORTED.findall(code)}
+    wanted -= {
+        entry.path.removeprefix(prefix) for entry in entries if entry.path.startswith(prefix)
+    }
+    found = {e.name: e for e in entries if e.name in wanted and not e.path.startswith(prefix)}
+    return [replace(entry, path=prefix + name) for name, entry in found.items()]
+
+
 def _beside(best: Candidate, entries: Sequence[Entry], limits: Limits) -> dict[str, bytes]:
     """The files in and under the graded file's folder. Those that the code needs come first."""
     folder = posixpath.dirname(best.path).removesuffix(CHECKPOINTS).rstrip("/")
     prefix = folder + "/" if folder else ""
     near = [e for e in entries if e.path.startswith(prefix) and e.path != best.path]
-    code = "\n".join(best.code) if near else ""
+    code = "\n".join(best.code) if len(entries) > 1 else ""
+    near += _imported_from_elsewhere(code, prefix, entries)
     room, spare = limits.scratch_mb * MB // 2, UNNAMED_DATA_MB * MB
     beside: dict[str, bytes] = {}
     folders: set[str] = set()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib.util import decode_source
 from typing import Any
 
+from autograder.kit.magics import from_colab
 from autograder.reading.archives import MB
 from autograder.reading.submission import Cell, Unreadable
 
@@ -30,6 +31,7 @@ _PYTHON_LINE = re.compile(
     r"""^[ \t]*(?: (?:def|class)[ \t]+\w+[ \t]*[(:]
                  | from[ \t]+[\w.]+[ \t]+import\b
                  | import[ \t]+[\w.]+[ \t]*(?:$|[,;\#]|(?<=[ \t])as\b)
+                 | (?:while|for)[ \t][^:\n]{1,200}:[ \t]*(?:$|pass\b) | raise[ \t]+[A-Z] | pass$
                  | [^\W\d][\w.]*(?:\(|[ \t]*=) )""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -74,7 +76,7 @@ def _script(data: bytes, name: str) -> Cell:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         if re.search("(?i)puny|idna", encoding):  # for host names; they take quadratic time
             raise LookupError(encoding)
-        text = decode_source(data)
+        text = from_colab(decode_source(data))
     except (SyntaxError, ValueError, LookupError):
         raise Unreadable(
             f"{name} is not text that Python can read. Save it as UTF-8 and hand it in again."

@@ -1,11 +1,14 @@
 """Finds a student's written answers, by their cells' marks or by the questions above them."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from autograder.reading.submission import Cell, Submission
 
 ALIKE = 0.6  # the share of their words that two wordings of one cell have in common
+PICTURE = "[This answer has a picture, which can be seen in the notebook that was handed in.]"
+_PICTURE = re.compile(r"!\[[^\[\]]*\]\(|<img\b")
 
 
 def written_answers(
@@ -22,7 +25,8 @@ def written_answers(
             found := _places(cells, texts, released, place, lesson)
         ):
             parts = (_without(blank.text, cells[at].text) for at in sorted(found))
-            answers[_grade_id(blank)] = "\n\n".join(dict.fromkeys(filter(None, parts)))
+            text = "\n\n".join(dict.fromkeys(filter(None, parts)))
+            answers[_grade_id(blank)] = f"{text}\n\n{PICTURE}" if _PICTURE.search(text) else text
             claimed |= found
     # A blank earns 0 unseen, so it stands only if there is no stray prose that could be the answer.
     stray = any(

@@ -19,7 +19,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ from autograder.kit.calling import LocalRunner, Namespace, Outcome
 from autograder.kit.limits import Limits
 from autograder.sandbox import sentences
 from autograder.sandbox.channel import MEGABYTE, Channel, frame, weight
+from autograder.sandbox.hangs import Lookout
 from autograder.sandbox.relay import Relay
 from autograder.sandbox.replacing import Replacements
 
@@ -71,11 +72,14 @@ class Server:
         self._pid = _getpid()
         self._folder = os.getcwd()
         self._replacements = Replacements(self._folder)
+        self._main = ModuleType("__main__")
+        self._lookout = Lookout(self._is_students)
         self._entropy = random.Random()
         self._reasons: dict[str, str] = {}
         self._announced: set[str] = set()
         self._settled: Outcome | None = None
         self._started: float | None = None  # when the running top-level statement did
+        self._threads = 1  # when it began
         self._output = 0
         for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
             os.environ[name] = self._folder
@@ -89,7 +93,8 @@ class Server:
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
         # Modes and times cannot be changed here, which should not stop a file from being copied.
         vars(shutil).update(dict.fromkeys(("copymode", "copystat"), lambda *args, **kwargs: None))
-        warnings.simplefilter("ignore")
+        if sys.platform != "win32":
+            signal.signal(signal.SIGURG, self._say_where)
         gc.enable()
 
     def serve(self, given: Namespace, functions: list[str]) -> None:
@@ -128,7 +133,7 @@ class Server:
         def guard(number: int) -> Iterator[None]:
             if number in skipped:
                 raise loading.Stopped(skipped[number])
-            self._output = 0
+            self._output, self._threads = 0, threading.active_count()
             if sys.platform != "win32":
                 signal.signal(signal.SIGUSR1, self._interrupt)
             self._judge.send("statement", number)
@@ -139,6 +144,7 @@ class Server:
                 yield
             finally:
                 self._started = None
+                self._lookout.forget()
                 self._leave_if_forked()
                 try:
                     _reserve(headroom, "u1")
@@ -146,7 +152,9 @@ class Server:
                     _exit(sentences.OUT_OF_MEMORY)
 
         self._reset(0)
-        loaded = loading.load(cells, guard, functions, given)
+        # `pickle` looks a notebook's classes and functions up in this module.
+        sys.modules["__main__"] = self._main
+        loaded = loading.load(cells, guard, functions, given, vars(self._main))
         self._runner.namespace, self._reasons = loaded.namespace, loaded.reasons
         self._judge.send("loaded", [self._tidy(note) for note in loaded.notes])
 
@@ -161,12 +169,27 @@ class Server:
             if is_import and not str(file).startswith(self._folder):
                 self._judge.send("importing")  # a library stopped half way would stay broken
                 return
-        raise loading.Stopped(sentences.STATEMENT_TOO_SLOW)
+        if (
+            threading.active_count() <= self._threads
+        ):  # else they would run on, so it must be killed
+            raise loading.Stopped(sentences.STATEMENT_TOO_SLOW)
+
+    def _say_where(self, number: int, at: FrameType | None) -> None:
+        with contextlib.suppress(RecursionError, MemoryError):  # must not reach the student's code
+            if place := self._lookout.look(at):
+                self._judge.send("inside", *place)
+
+    def _is_students(self, frame: FrameType) -> bool:
+        own_module = frame.f_code.co_filename.startswith(self._folder)
+        return own_module or frame.f_globals is vars(self._main)
 
     def _reset(self, seed: int) -> None:
         calling.reseed(seed)
         self._entropy.seed(f"unseeded {seed}")
         self._output = 0
+        # The student's own check does not let a setting left from debugging fail an answer either.
+        np.seterr(all="warn", under="ignore")
+        warnings.simplefilter("ignore")
         # Fresh ones, in case an earlier function closed or replaced them.
         sys.stdout, sys.stderr = (
             io.TextIOWrapper(io.BufferedWriter(_Screen(number, self._printed)), "utf-8", "replace")
@@ -182,6 +205,7 @@ class Server:
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)
             outcome = self._runner.failure(error)
+        self._lookout.forget()
         self._leave_if_forked()
         outcome = self._settled or outcome
         if outcome.status == "raised" and any(sign in outcome.error for sign in _OUT_OF_MEMORY):

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from autograder.kit.calling import LocalRunner
 from autograder.kit.limits import Limits
-from autograder.sandbox import child, confinement, scratch, sentences, warming
+from autograder.sandbox import child, confinement, pools, scratch, sentences, warming
 from autograder.sandbox.channel import MEGABYTE, Channel, Closed
 from autograder.sandbox.supply import supply_kit
 
@@ -27,6 +27,7 @@ class Parent:
         self._limits = Limits(**settings["limits"])
         self._font_cache = settings["font_cache"]
         supply_kit()
+        pools.use_threads()
         warming.warm(settings["packages"], self._font_cache)
         if "torch" in settings["packages"]:
             warming.warm_training()

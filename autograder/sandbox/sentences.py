@@ -31,6 +31,10 @@ def blocked(function: str) -> str:
     return f"It needs `{function}`, which did not finish."
 
 
+def stuck(function: str) -> str:
+    return f"It was stuck in `{function[:80]}`, which had already failed to finish once."
+
+
 def memory(limits: Limits) -> str:
     return f"It needed more than {limits.memory_mb} MB of memory."
 

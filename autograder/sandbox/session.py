@@ -10,6 +10,7 @@ from autograder.kit.limits import Limits
 from autograder.sandbox import sentences
 from autograder.sandbox.channel import MEGABYTE, Garbled, TooLarge
 from autograder.sandbox.deputy import StandIns
+from autograder.sandbox.hangs import Hangs
 from autograder.sandbox.startup import Startup
 from autograder.sandbox.watched import Breach, Clock, Watched
 
@@ -29,6 +30,7 @@ class Session:
         self._limits = limits
         self._deadline = deadline
         self._startup = Startup(cells, limits)
+        self._hangs = Hangs(limits.call_seconds)
         self._child: Watched | None = None
         self._hopeless: Breach | None = None
         self._ended_cpu = 0.0
@@ -119,6 +121,7 @@ class Session:
         child = self._child
         assert child
         child.total, channel = self._exercise, child.channel
+        self._hangs.next_step()
         with child.talking(lambda: self._tick(child)):
             if not self._begun:
                 channel.send(*self._beginning)
@@ -134,9 +137,14 @@ class Session:
                     case ["stand-in", str(name)] if name in self._stand_ins:
                         self.stood_in.add(name)
                         child.deputy.start(self._stand_ins)
+                    case ["inside", str(name), int(line), int(looks)]:
+                        # An experiment may rightly spend seconds in one call.
+                        if request[0] == "call" and self._hangs.is_repeat(name, line, looks):
+                            raise Breach("timeout", sentences.stuck(name))
                     case ["outcome", *fields] if not _complete(outcomes, count):
                         outcomes.append(_outcome(fields))
                         child.lap()
+                        self._hangs.next_step()
                     case _:
                         raise Garbled
             if not _complete(outcomes, count):
@@ -147,7 +155,10 @@ class Session:
         limits = self._limits
         if time.monotonic() > self._deadline:
             raise Breach("timeout", sentences.OUT_OF_TIME)
+        if self._begun and self._hangs.look_is_due(child.step.own):
+            child.ask_where()
         if child.step.over(limits.call_seconds):
+            self._hangs.timed_out()
             raise Breach("timeout", sentences.slow_call(limits))
         if child.total.over(limits.exercise_seconds):
             raise Breach("timeout", sentences.slow_exercise(limits))

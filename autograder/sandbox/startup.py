@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from autograder.kit.limits import Limits
 from autograder.sandbox import sentences
 from autograder.sandbox.channel import Garbled
+from autograder.sandbox.hangs import Hangs
 from autograder.sandbox.watched import Breach, Hoarding, Watched
 
 GRACE = 0.15  # seconds for a statement to stop when it is asked to
@@ -25,6 +26,7 @@ class Startup:
         self._cells = list(cells)
         self._limits = limits
         self._skipped: dict[int, str] = {}
+        self._hangs = Hangs(limits.statement_seconds)
         self._finished: set[int] = set()
         self._spent = 0.0  # by children that did not get to the end
         self._restarts = 0
@@ -67,6 +69,9 @@ class Startup:
                         child.check_holdings(mapped=True)
                         child.channel.send("go")
                     self._next(child, number)
+                case ["inside", str(name), int(line), int(looks)]:
+                    if self._hangs.is_repeat(name, line, looks) and not self._has_finished():
+                        self._allowed = 0
                 case ["importing"] if self._asked_at is not None:
                     if self._imports < IMPORT_SECONDS:
                         self._imports += SHORT
@@ -96,6 +101,10 @@ class Startup:
             self._allowed = min(full, SHORT if spent < 2 * max(budget, 1) else SHORTEST)
         self._current, self._asked_at = number, None
         child.lap()
+        self._hangs.next_step()
+
+    def _has_finished(self) -> bool:
+        return self._current in self._finished
 
     def _tick(self, child: Watched) -> None:
         if self._hopeless(child.total.own):
@@ -103,7 +112,10 @@ class Startup:
         if self._asked_at is None:
             if child.step.over(self._allowed):
                 self._asked_at = child.step.own
+                self._hangs.timed_out()
                 child.interrupt()
+            elif self._hangs.look_is_due(child.step.own):
+                child.ask_where()
         elif child.step.over(self._asked_at + GRACE):
             raise Breach("timeout", sentences.STATEMENT_TOO_SLOW)
 

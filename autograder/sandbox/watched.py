@@ -104,9 +104,10 @@ class Watched:
             raise Breach("died", sentences.ended(self.end(), self._limits)) from None
 
     def interrupt(self) -> None:
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGUSR1)
+        self._signal("SIGUSR1")
+
+    def ask_where(self) -> None:
+        self._signal("SIGURG")  # ignored by default, so it never ends a child
 
     def check_holdings(self, reading: meter.Reading | None = None, mapped: bool = False) -> None:
         """Raises Hoarding if the child has too much memory, too many threads or too many files."""
@@ -138,6 +139,11 @@ class Watched:
                 self.deputy.close()
                 self.channel.socket.close()
         return self._code
+
+    def _signal(self, name: str) -> None:
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, signal.Signals[name])
 
     def _await_ready(self) -> None:
         """No student code has run yet, so any failure is the sandbox's own."""

@@ -121,6 +121,11 @@ FILES = {
     },
     "50 MB of output": lambda: {"losses.ipynb": with_output(50)},
     "exported script": lambda: {"losses.py": exported()},
+    "Colab's script": lambda: {
+        "losses.py": f"{SCRIPT}\n{WRONG}\n"
+        "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n"
+        + "".join(f"# {line}\n" for line in ANSWER.splitlines())
+    },
     "beside the untouched one": lambda: {
         "losses (1).ipynb": WHOLE,
         "losses.ipynb": json.dumps(BLANK),
@@ -130,6 +135,10 @@ FILES = {
         "my work/losses/.ipynb_checkpoints/losses-checkpoint.ipynb": with_cells(WRONG),
     },
     "own module": lambda: {"losses.ipynb": with_cells("from mine import *"), "mine.py": SCRIPT},
+    "own module in the folder above": lambda: {
+        "work/losses.ipynb": with_cells("from mine import differ as zero_one_loss"),
+        "mine.py": "def differ(a, b): return a != b",
+    },
     "own package and data": lambda: {
         "losses.ipynb": with_cells("from mine.rules import zero_one_loss"),
         "mine/rules.py": "ONE = int(open('one.txt').read())\n"

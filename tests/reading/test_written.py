@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.reading.submission import Cell, Submission
-from autograder.reading.written import written_answers
+from autograder.reading.written import PICTURE, written_answers
 
 
 def prose(text):
@@ -33,6 +33,7 @@ CASES = {
     "typed into the question": ((prose("Why is it so? Because."), BLANK, *REST), None),
     "typed somewhere else": ((ASK, BLANK, *REST, prose("1. Because.")), None),
     "lesson reworded since": ((ASK, BLANK, prose("And what next?"), OTHER, END), ""),
+    "a picture": ((ASK, prose("![](attachment:a)"), *REST), f"![](attachment:a)\n\n{PICTURE}"),
     "deleted": ((ASK, *REST), None),
     "a script": ((Cell("code", "# Because."),), None),
 }

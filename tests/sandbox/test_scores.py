@@ -47,10 +47,63 @@ def test_one_bad_function_loses_its_own_points(judge, body, status):
     assert result.score == result.max_score - result.exercises[VICTIM].max_score
 
 
+def test_a_helper_that_hangs_is_waited_for_once(judge):
+    shared = """
+        import time
+        def helper(): time.sleep(60)
+        def predict(X, w, b): helper()
+        def zero_one_loss(y, y_hat): helper()
+        pauses = [0.4]
+        def log_loss(y, p):
+            if pauses: time.sleep(pauses.pop())
+            return -np.log(np.where(y == 1, p, 1 - p))
+        """
+    found = grade(judge, judge.assignment.lesson.reference, shared).exercises
+    assert "still running" in found["predict"].hint
+    assert (found[VICTIM].status, found["log_loss"].status) == ("timeout", "passed")
+    assert "stuck in `helper`" in found[VICTIM].hint
+
+
 def test_endless_and_fatal_scratch_work_costs_nothing(judge):
     scratch = "while True: pass\nimport os\nos._exit(1)\nos.abort()"
     result = grade(judge, scratch, judge.assignment.lesson.reference)
     assert (result.score, len(result.notes)) == (result.max_score, 3)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "with multiprocessing.Pool(4) as pool: return pool.map(float, y != y_hat)",
+        "with multiprocessing.pool.ThreadPool() as pool: return pool.map(float, y != y_hat)",
+        "with futures.ProcessPoolExecutor() as pool: return list(pool.map(float, y != y_hat))",
+        "return pickle.loads(pickle.dumps(differ))(y, y_hat)",
+        "return differ(y, y_hat) + np.exp(np.log(0.0))",
+    ],
+)
+def test_what_runs_in_a_notebook_runs_confined(judge, work):
+    code = f"""
+        import multiprocessing.pool, pickle, warnings
+        from concurrent import futures
+        np.seterr(all="raise")
+        warnings.simplefilter("error")
+        def differ(y, y_hat): return (y != y_hat) * 1.0
+        def {VICTIM}(y, y_hat):
+            {work}
+        """
+    submission = Submission("losses.py", (Cell("code", textwrap.dedent(code)),))
+    assert judge.grade("ada", submission, only=[VICTIM]).exercises[VICTIM].status == "passed"
+
+
+def test_endless_scratch_work_in_a_pool_is_not_left_running(judge):
+    scratch = """
+        import multiprocessing, threading
+        def spin(_):
+            while True: pass
+        multiprocessing.Pool().map(spin, [0])
+        assert threading.active_count() == 1
+        """
+    result = grade(judge, scratch, judge.assignment.lesson.reference)
+    assert (result.score, len(result.notes)) == (result.max_score, 1)
 
 
 @pytest.mark.parametrize(
