@@ -14,7 +14,6 @@ from pathlib import Path
 
 from autograder.authoring.mutants import mutants as mutants_of
 from autograder.authoring.outline import outline
-from autograder.authoring.parallel import processes
 from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
 from autograder.judging.assignment import Assignment, load_assignment
@@ -29,6 +28,7 @@ from autograder.judging.source import (
     sources_in,
 )
 from autograder.kit.limits import Limits
+from autograder.parallel import processes
 from autograder.reading.submission import Cell, Submission
 from autograder.sandbox.confinement import why_unconfinable
 from autograder.sandbox.host import SandboxError

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.authoring.outline import outline
-from autograder.authoring.parallel import processes
 from autograder.errors import UserError
 from autograder.judging import recording
 from autograder.judging.pool import cores
 from autograder.judging.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
+from autograder.parallel import processes
+from autograder.sandbox.supply import KIT_NAME
+from autograder.writing import write_atomic
 
-KIT = "mlkit"
-RECORDED = f"{KIT}/assignment"
-LISTING = f"{KIT}/files.txt"  # what the last build wrote: the only files that a build may remove
+RECORDED = f"{KIT_NAME}/assignment"
+LISTING = (
+    f"{KIT_NAME}/files.txt"  # what the last build wrote: the only files that a build may remove
+)
 TEMPLATES = Path(__file__).parent / "templates"
 
 Changes = dict[Path, bytes | None]  # in the order to make them; None removes the file
@@ -108,7 +111,7 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
         "requirements.txt": "".join(f"{r}\n" for r in recording.requirements(source)).encode(),
     }
     for path in (PACKAGE / "kit").rglob("*.py"):
-        files[f"{KIT}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)
+        files[f"{KIT_NAME}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)
     return files
 
 
@@ -137,14 +140,8 @@ def _apply(folder: Path, changes: Changes) -> None:
             for parent in path.relative_to(folder).parents:
                 with contextlib.suppress(OSError):  # it still holds something
                     (folder / parent).rmdir()
-            continue
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        else:
+            write_atomic(path, data)
 
 
 def _text_bytes(path: Path) -> bytes:

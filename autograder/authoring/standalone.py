@@ -1,13 +1,13 @@
 """Packs a release into one notebook, for Colab and anywhere else that opens a single file."""
 
 import base64
-import io
 import json
-import zipfile
 from pathlib import Path
 from string import Template
 
-from autograder.authoring.building import KIT, TEMPLATES, built_files
+from autograder.authoring.building import TEMPLATES, built_files
+from autograder.sandbox.supply import KIT_NAME
+from autograder.writing import zipped
 
 # Colab reads the first key and JupyterLab the second.
 _COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}
@@ -16,14 +16,9 @@ _COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}
 def one_file_notebook(folder: Path) -> bytes:
     """The notebook of a built folder, with the kit in a first cell that unpacks it."""
     names = built_files(folder)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name in names:
-            if name.startswith(f"{KIT}/"):  # a bare ZipInfo carries a fixed date
-                data = (folder / name).read_bytes()
-                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    kit = {name: (folder / name).read_bytes() for name in names if name.startswith(f"{KIT_NAME}/")}
     template = Template((TEMPLATES / "unpack.py.txt").read_text(encoding="utf-8"))
-    code = template.substitute(packed=base64.b64encode(packed.getvalue()).decode("ascii"))
+    code = template.substitute(packed=base64.b64encode(zipped(kit)).decode("ascii"))
     cell = {
         "cell_type": "code",
         "execution_count": None,

@@ -21,7 +21,7 @@ def say(text: str = "") -> None:
     print(printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
-def one_line(text: str, width: int = 300) -> str:
+def one_line(text: str, width: int = 1000) -> str:
     """A line break in a file's name must not pass for a line of ours."""
     flat = " ".join(printable(text).split())
     return flat if len(flat) <= width else flat[: width - 1] + "…"
@@ -50,7 +50,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for column in columns:
         drawn.add_column(column, overflow="fold")
     for row in rows:
-        drawn.add_row(*(Text(one_line(cell)) for cell in row))
+        drawn.add_row(*(Text(one_line(cell, 300)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 120).print(drawn)
 
 

@@ -1,41 +1,19 @@
-"""Reads files without following links, and writes them whole or not at all."""
+"""Reads a hand-in's files without following links, and tells when they have changed."""
 
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from autograder.sandbox.supply import KIT_NAME
 
 # Windows has neither flag. Without the second, opening a named pipe would never return.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
-KIT = "mlkit"
 TIMESTAMP, SECRET, RECEIPT = "timestamp.txt", "submission_secret.txt", ".receipt.json"
 PAPERWORK = (TIMESTAMP, SECRET, RECEIPT)  # about a submission, and no part of the work
 _LARGEST_HASHED = 2**30
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which takes the place of `path` only if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield draft
-        os.replace(draft, path)
-    except OSError as error:
-        if error.filename in (None, str(draft)):
-            error.filename = str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_atomic(path: Path, data: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(data)
 
 
 def small_file(path: Path) -> bytes | None:
@@ -90,7 +68,7 @@ def _work(folder: Path) -> list[tuple[str, os.stat_result]]:
                 for entry in entries:
                     name = inside + entry.name
                     if entry.is_dir(follow_symlinks=False):
-                        pending += [name + "/"] * (name != KIT)
+                        pending += [name + "/"] * (name != KIT_NAME)
                     elif name not in PAPERWORK:
                         found.append((name, entry.stat(follow_symlinks=False)))
         except OSError:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.course.console import counted, progress, say
-from autograder.course.files import content_digest, digest, signature, write_atomic
+from autograder.course.files import content_digest, digest, signature
 from autograder.course.gradebook.cells import enter_assignment
 from autograder.course.gradebook.scores import flag_changed_answers, update_gradebook
 from autograder.course.intake import own_folder
@@ -16,9 +16,11 @@ from autograder.course.layout import Course
 from autograder.course.marking_copy import copy_paperwork, marking_copy
 from autograder.course.outline import Outline
 from autograder.course.records import BATCH, Basis, Entry, Graded
+from autograder.errors import UserError
 from autograder.judging.results import Result
 from autograder.judging.source import LOOSE_SEED, Source
 from autograder.reading.submission import Cell, Submission
+from autograder.writing import write_atomic
 
 Judged = tuple[Result, Submission | None]
 SAVE_SECONDS = 2  # the most work that a killed run has to do again
@@ -34,6 +36,13 @@ class Options:
 
 def judge_key(course: Course, source: Source) -> str:
     return digest(f"{source.fingerprint()} {course.seed}")
+
+
+def require_graded(course: Course, assignment: str) -> int:
+    """Returns how many submissions have a result."""
+    if not (count := len(course.records.entries(assignment))):
+        raise UserError(f"Nothing of {assignment} is graded. Run `autograder grade {assignment}`.")
+    return count
 
 
 def note_old_checks(course: Course, assignment: str) -> None:

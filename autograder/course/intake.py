@@ -14,13 +14,12 @@ from autograder.course.files import (
     TIMESTAMP,
     content_digest,
     small_file,
-    write_atomic,
 )
 from autograder.course.layout import Course
+from autograder.course.stored import require_known_format, write_stored
 from autograder.course.times import UTC, from_stamp, to_stamp
 from autograder.errors import UserError
-
-FORMAT = 1
+from autograder.writing import write_atomic
 
 
 @dataclass(frozen=True)
@@ -118,6 +117,7 @@ def submitted_at(folder: Path) -> datetime | None:
 def read_receipt(folder: Path) -> Receipt:
     try:
         stored = json.loads(small_file(folder / RECEIPT) or b"")
+        require_known_format(folder / RECEIPT, stored["format"])
         return Receipt(*(stored[field.name] for field in fields(Receipt)))
     except (ValueError, KeyError, TypeError, RecursionError):
         return Receipt()
@@ -127,7 +127,7 @@ def write_paperwork(folder: Path, submitted: datetime | None, receipt: Receipt) 
     if submitted and submitted != submitted_at(folder):
         write_atomic(folder / TIMESTAMP, to_stamp(submitted).encode())
     if receipt != read_receipt(folder):
-        write_atomic(folder / RECEIPT, json.dumps({"format": FORMAT} | vars(receipt)).encode())
+        write_stored(folder / RECEIPT, vars(receipt))
 
 
 def _remove(path: Path) -> None:

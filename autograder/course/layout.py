@@ -20,10 +20,11 @@ from traitlets.config import Config
 
 from autograder.course import settings
 from autograder.course.configuration import load_config
-from autograder.course.files import KIT, write_atomic
 from autograder.course.records import Records
 from autograder.errors import UserError
-from autograder.judging.source import Source, find_source, sources_in
+from autograder.judging.source import COURSE_FILE, Source, find_source, sources_in
+from autograder.sandbox.supply import KIT_NAME
+from autograder.writing import write_atomic
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -102,7 +103,7 @@ class Course:
     def has_own(self, assignment: str) -> bool:
         """Whether the course has an ordinary nbgrader assignment of this name."""
         folder = self.folder("source", ".", assignment)
-        return any(folder.glob("*.ipynb")) and not (folder / KIT).is_dir()
+        return any(folder.glob("*.ipynb")) and not (folder / KIT_NAME).is_dir()
 
     def source(self, assignment: str) -> Source:
         if self.has_own(assignment):
@@ -192,7 +193,7 @@ def database_errors() -> Iterator[None]:
 
 
 def course_at(folder: Path) -> Course | None:
-    return Course(folder.resolve()) if (folder / settings.FILE).is_file() else None
+    return Course(folder.resolve()) if (folder / COURSE_FILE).is_file() else None
 
 
 def find_course(start: Path) -> Course | None:

@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.course.files import SECRET, TIMESTAMP, small_file, write_atomic
+from autograder.course.files import SECRET, TIMESTAMP, small_file
 from autograder.course.outline import Cell, Outline
 from autograder.course.records import Graded
 from autograder.kit.verdict import Verdict
 from autograder.reading.submission import Submission
 from autograder.reports.terminal import printable
+from autograder.writing import write_atomic
 
 LONGEST = 200_000  # characters of one cell
 _PAGES = "white-space: pre-wrap; word-break: normal; font-family: inherit"

@@ -17,7 +17,6 @@ class Mark:
     question: str
     score: float
     comment: str | None = None  # None leaves the comment as it is
-    stale: bool = False  # given for an earlier answer than the one now held, so flagged
 
 
 def record_marks(course: Course, assignment: str, marks: Iterable[Mark]) -> None:
@@ -34,7 +33,7 @@ def record_marks(course: Course, assignment: str, marks: Iterable[Mark]) -> None
             if question not in rules.outline.questions:
                 known = ", ".join(rules.outline.questions)
                 raise UserError(f"{assignment} has no question {question!r}. It has: {known}.")
-            if student not in sheets:
+            if student not in sheets or question not in sheets[student].grades:
                 raise UserError(
                     f"{student!r} has no graded work to mark. Run `autograder grade {assignment}`."
                 )
@@ -43,7 +42,7 @@ def record_marks(course: Course, assignment: str, marks: Iterable[Mark]) -> None
                     f"{student!r} cannot have {mark.score:g} for {question}. Give 0 to {most:g}."
                 )
             grade, comment = sheets[student].grades[question], sheets[student].comments[question]
-            changes.put("Grade", grade, {}, manual_score=mark.score, needs_manual_grade=mark.stale)
+            changes.put("Grade", grade, {}, manual_score=mark.score, needs_manual_grade=False)
             if mark.comment is not None:
                 changes.put("Comment", comment, {}, manual_comment=mark.comment or None)
         changes.commit(course)

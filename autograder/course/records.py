@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.files import digest
+from autograder.course.stored import FORMAT, require_known_format
 from autograder.errors import UserError
 from autograder.judging.results import Result
 
-FORMAT = 1
 EVERYONE = ""  # in place of a student, for an override of the whole class
 BATCH = 400  # students held in memory at once
 
@@ -31,6 +31,9 @@ CREATE TABLE IF NOT EXISTS extensions (
 CREATE TABLE IF NOT EXISTS set_aside (
     assignment TEXT, student TEXT, cell TEXT, field TEXT, value,
     PRIMARY KEY (assignment, student, cell, field));
+CREATE TABLE IF NOT EXISTS outdated_marks (
+    assignment TEXT, student TEXT, question TEXT, score REAL,
+    PRIMARY KEY (assignment, student, question));
 CREATE TABLE IF NOT EXISTS pages (
     assignment TEXT, student TEXT, digest TEXT, PRIMARY KEY (assignment, student));
 CREATE TABLE IF NOT EXISTS addresses (address TEXT PRIMARY KEY, student TEXT);
@@ -83,8 +86,7 @@ class Records:
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if version == 0:
                 self._db.executescript(_SCHEMA)
-        if version > FORMAT:
-            raise UserError(f"{path} was written by a newer autograder. Upgrade this one.")
+        require_known_format(path, version)
 
     def outline(self, assignment: str) -> tuple[str, Any] | None:
         rows = self._read("fingerprint, outline", "outlines", assignment)
@@ -188,6 +190,15 @@ class Records:
         self._write(
             "DELETE FROM set_aside WHERE assignment = ? AND student = ? AND cell = ? AND field = ?",
             [(assignment, *mark[:3]) for mark in marks],
+        )
+
+    def outdated_marks(self, assignment: str) -> set[tuple[str, str, float]]:
+        """The marks that stood when their answers changed, as (student, question, score)."""
+        return set(self._read("student, question, score", "outdated_marks", assignment))
+
+    def note_outdated(self, assignment: str, marks: Iterable[tuple[str, str, float]]) -> None:
+        self._write(
+            "REPLACE INTO outdated_marks VALUES (?, ?, ?, ?)", [(assignment, *m) for m in marks]
         )
 
     def pages(self, assignment: str) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """The deadline and the overrides of one assignment, applied to a student's result."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from autograder.course.gradebook.rows import Listing, Sheet, read_listing
+from autograder.course.gradebook.rows import Listing, Row, Sheet, read_listing
 from autograder.course.intake import own_folder, read_receipt, submitted_at
 from autograder.course.layout import Course
 from autograder.course.outline import Outline, graded_outline
@@ -26,6 +26,7 @@ class Rules:
     listing: Listing | None  # None until the assignment is in the gradebook
     extensions: Mapping[str, datetime | None]
     overrides: Mapping[tuple[str, str], Override]  # by student and exercise
+    outdated_marks: Collection[tuple[str, str, float]]
 
     @property
     def due(self) -> datetime | None:
@@ -39,6 +40,14 @@ class Rules:
         if found.points is None:
             return Adjustment(most, found.reason, waived=True)
         return Adjustment(min(found.points, most), found.reason)
+
+    def is_outdated(self, student: str, question: str, grade: Row) -> bool:
+        """Whether this mark was given for an earlier answer, and nobody has looked again.
+
+        nbgrader's flag alone does not say so: a script that sets a score leaves it raised.
+        """
+        mark = (student, question, grade.get("manual_score"))
+        return mark in self.outdated_marks and bool(grade["needs_manual_grade"])
 
     def until(self, student: str, sheet: Sheet | None) -> datetime | None:
         """The end of the student's extension. One granted through nbgrader counts too."""
@@ -73,6 +82,7 @@ def read_rules(course: Course, assignment: str) -> Rules:
         read_listing(course, assignment),
         course.records.extensions(assignment),
         {(o.student, o.exercise): o for o in overrides if not o.ended},
+        course.records.outdated_marks(assignment),
     )
 
 

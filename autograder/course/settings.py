@@ -10,11 +10,10 @@ from zoneinfo import ZoneInfo
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from autograder.course.files import write_atomic
 from autograder.course.times import find_zone
 from autograder.errors import UserError
-
-FILE = "autograder.toml"
+from autograder.judging.source import COURSE_FILE
+from autograder.writing import write_atomic
 
 
 @dataclass(frozen=True)
@@ -47,21 +46,21 @@ def change_settings(root: Path, changes: Mapping[tuple[str, ...], object]) -> No
             table = table.setdefault(name, tomlkit.table())
         table[key] = int(value) if isinstance(value, float) and value.is_integer() else value
     _settings(document.unwrap())
-    write_atomic(root / FILE, tomlkit.dumps(document).encode())
+    write_atomic(root / COURSE_FILE, tomlkit.dumps(document).encode())
 
 
 def _document(root: Path) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse((root / FILE).read_text("utf-8-sig"))
+        return tomlkit.parse((root / COURSE_FILE).read_text("utf-8-sig"))
     except (TOMLKitError, UnicodeDecodeError) as error:
-        raise UserError(f"{root / FILE}: {error}. Correct it and run again.") from None
+        raise UserError(f"{root / COURSE_FILE}: {error}. Correct it and run again.") from None
 
 
 def _settings(values: dict[str, Any]) -> Settings:
     _refuse_unknown(values, ["timezone", "made_up", "late"])
     late = values.get("late", {})
     if not isinstance(late, dict):
-        raise UserError(f"In {FILE}, `late` must be a table. Write it as [late].")
+        raise UserError(f"In {COURSE_FILE}, `late` must be a table. Write it as [late].")
     own = {name: table for name, table in late.items() if isinstance(table, dict)}
     shared = {key: value for key, value in late.items() if key not in own}
     return Settings(
@@ -77,11 +76,15 @@ def _policy(values: dict[str, Any]) -> Policy:
     for key, value in values.items():
         most = 100 if key == "percent_per_day" else 60 * 24 * 365
         if type(value) not in (int, float) or math.isnan(value) or not 0 <= value <= most:
-            raise UserError(f"{key} cannot be {value!r} in {FILE}. Use a number from 0 to {most}.")
+            raise UserError(
+                f"{key} cannot be {value!r} in {COURSE_FILE}. Use a number from 0 to {most}."
+            )
     return Policy(**values)
 
 
 def _refuse_unknown(values: Mapping[str, Any], known: list[str]) -> None:
     # A mistyped penalty that was ignored would go unnoticed until the grades were out.
     for key in values.keys() - known:
-        raise UserError(f"{FILE} has no setting {key!r} there. Use one of: {', '.join(known)}.")
+        raise UserError(
+            f"{COURSE_FILE} has no setting {key!r} there. Use one of: {', '.join(known)}."
+        )

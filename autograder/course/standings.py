@@ -1,6 +1,5 @@
 """Where each student stands: our verdicts, the gradebook's manual marks and the rules, joined."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from autograder.course.intake import own_folder, valid_student_id
 from autograder.course.layout import Course
 from autograder.course.records import Basis, Graded, batches
 from autograder.course.rules import Rules, read_rules
-from autograder.course.students import students
+from autograder.course.students import same_people, students
 from autograder.judging.results import Result
 from autograder.reports.standing import Adjustment, Standing, Written
 
@@ -59,8 +58,7 @@ def without_figures(result: Result) -> Result:
 
 def _other_ids(course: Course, submitters: set[str]) -> set[str]:
     """An LMS can give one person a second id, which must not count as someone missing."""
-    path = course.state / "same_person.json"
-    people = json.loads(path.read_bytes()) if path.exists() else []
+    people = same_people(course)
     return {key for ids in people for key in set(ids) - (submitters.intersection(ids) or {ids[0]})}
 
 
@@ -94,7 +92,7 @@ def _standing(rules: Rules, name: str, graded: Graded, sheet: Sheet | None) -> S
     for question, text in outline.questions.items():
         answer, grade = graded.answers.get(question), grades.get(question, {})
         score, comment = grade.get("manual_score"), comments.pop(question, "")
-        changed = score is not None and bool(grade["needs_manual_grade"])
+        changed = rules.is_outdated(student, question, grade)
         if score is None and (adjustment := rules.adjustment(student, question)):
             score, comment = adjustment.score, f"{adjustment.reason}\n\n{comment}".strip()
         elif score is None and answer == "" and result.status == "graded":

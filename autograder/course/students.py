@@ -2,15 +2,17 @@
 
 import difflib
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from autograder.course.gradebook.rows import Changes, connection, select
 from autograder.course.intake import require_student_id
 from autograder.course.layout import Course
+from autograder.course.stored import read_stored, write_stored
 from autograder.errors import UserError
 
 _COLUMNS = ("id", "first_name", "last_name", "email", "lms_user_id")
+_SAME_PERSON = "same_person.json"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,15 @@ def add_students(course: Course, added: Iterable[Student]) -> None:
         for key, values in details.items():
             changes.put("Student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
         changes.commit(course)
+
+
+def same_people(course: Course) -> list[list[str]]:
+    """The ids of each person who has several, the preferred one first."""
+    return list(read_stored(course.state / _SAME_PERSON).get("people", ()))
+
+
+def save_same_people(course: Course, people: Sequence[Sequence[str]]) -> None:
+    write_stored(course.state / _SAME_PERSON, {"people": people})
 
 
 def require_student(student: str, known: Collection[str], lacks: str) -> None:

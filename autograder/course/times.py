@@ -1,5 +1,6 @@
 """Reads and writes times. Every time in this package carries a zone."""
 
+import contextlib
 import difflib
 import os
 import re
@@ -18,17 +19,24 @@ _EXAMPLE = "Write it like '2027-03-14 23:59', or '2027-03-14 23:59 -05:00' with 
 
 def parse_time(text: str, zone: ZoneInfo) -> datetime:
     """A time without an offset is in `zone`, and a date alone means the end of that day."""
-    moment = _parse(text, zone)
+    clock, named = _split_zone(text)
+    moment, local = _parse(clock, zone), find_zone(named) if named else zone
     if moment.tzinfo is None:
-        moment = moment.replace(tzinfo=zone)
+        moment = moment.replace(tzinfo=local)
         if not tz.datetime_exists(moment):
-            raise UserError(f"The clocks skip {text!r} in {zone.key}. Choose another time.")
+            raise UserError(f"The clocks skip {text!r} in {local.key}. Choose another time.")
         if moment.utcoffset() != moment.replace(fold=1).utcoffset():
             raise UserError(
-                f"{text!r} happens twice in {zone.key}, as the clocks go back. "
+                f"{text!r} happens twice in {local.key}, as the clocks go back. "
                 f"Add the offset: {moment:%z} or {moment.replace(fold=1):%z}."
             )
     return moment.astimezone(zone)
+
+
+def _split_zone(text: str) -> tuple[str, str]:
+    """nbgrader lets a time end in a zone's name, such as Europe/London, and dateutil does not."""
+    found = re.fullmatch(r"(.*\S)\s+([A-Za-z]+/[\w/+-]+)\s*", text)
+    return (found[1], found[2]) if found else (text, "")
 
 
 def _parse(text: str, zone: ZoneInfo) -> datetime:
@@ -65,16 +73,18 @@ def to_stamp(moment: datetime) -> str:
 def from_stamp(text: str) -> datetime | None:
     """As nbgrader reads timestamp.txt, where no zone means UTC. None if it holds no time."""
     text = text.strip()
-    try:
-        return datetime.fromisoformat(text.removesuffix(" UTC") + "+00:00")
-    except ValueError:
-        pass
+    # Our own form is read quickly. Given any other, `fromisoformat` can pass over the zone.
+    if text.endswith(" UTC"):
+        with contextlib.suppress(ValueError):
+            return datetime.fromisoformat(text.removesuffix(" UTC") + "+00:00")
+    clock, named = _split_zone(text)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            moment = parser.parse(text, tzinfos=_stamp_zone, default=datetime.min)
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+            moment = parser.parse(clock, tzinfos=_stamp_zone, default=datetime.min)
+        local = moment.tzinfo or (find_zone(named) if named else UTC)
+        moment = moment.replace(tzinfo=local).astimezone(UTC)
+    except (ValueError, OverflowError, UserError):
         return None
     return moment if moment.year > 1 else None
 

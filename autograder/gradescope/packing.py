@@ -1,22 +1,19 @@
 """`autograder gradescope`: packs the judge, one source and its drawn cases into a zip."""
 
 import importlib.metadata
-import io
-import stat
 import tempfile
-import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from autograder.course.files import write_atomic
 from autograder.course.layout import find_course
 from autograder.errors import UserError
 from autograder.gradescope import settings
 from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.cases import Cases
 from autograder.judging.source import LOOSE_SEED, PACKAGE, find_source
+from autograder.writing import write_atomic, zipped
 
 _SCRIPTS = Path(__file__).with_name("scripts")
 _PARTS = ("kit", "reading", "sandbox", "judging", "gradescope")
@@ -63,7 +60,7 @@ def gradescope(
     # A checkout on Windows may have changed the line ends, which bash cannot read.
     scripts = {path.name: path.read_bytes().replace(b"\r\n", b"\n") for path in _SCRIPTS.iterdir()}
     out = out or Path(f"{source.name}-gradescope.zip")
-    write_atomic(out, _zipped(files | scripts, executable=scripts))
+    write_atomic(out, zipped(files | scripts, executable=scripts))
     out.chmod(0o600)
     print(f"Wrote {out}. It holds the solutions, so keep it from students.")
     print(f"In Gradescope, upload it under Configure Autograder, for {loaded.max_score:g} points.")
@@ -106,15 +103,3 @@ def _tree(folder: Path, name: str, pattern: str) -> dict[str, bytes]:
         for path in paths
         if not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
-
-
-def _zipped(files: dict[str, bytes], executable: Iterable[str]) -> bytes:
-    """The same bytes for the same files."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the modes count
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    return data.getvalue()

@@ -147,7 +147,10 @@ def _service(sheet: Sheet) -> Literal["canvas", "moodle", ""]:
 
     if has("ID") and has("SIS User ID", "SIS Login ID"):
         return "canvas"
-    if has("ID") and has("Student") and (has("Section") or any(map(_gives_points, sheet.rows[:3]))):
+    # Whichever columns and rows have been deleted, one of these signs is likely to be left.
+    numbered = any(re.search(r"\(\d+\)$", title) for title in sheet.header.cells)
+    signs = (numbered, has("Section"), *map(_gives_points, sheet.rows[:3]))
+    if has("ID") and has("Student") and any(signs):
         return "canvas"
     if has("Identifier") or (
         has(*TITLES["participant"]) and has(*TITLES["maximum"], *TITLES["scale"])

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from autograder.course.console import counted
 from autograder.course.files import content_digest
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.intake import hand_in, submitted_at
@@ -16,7 +17,7 @@ from autograder.course.layout import Course
 from autograder.errors import UserError
 from autograder.lms.classlists import Listed, read_class_list, submission_time
 from autograder.lms.filenames import Label, labels
-from autograder.lms.notices import Notices, counted
+from autograder.lms.notices import Notices
 from autograder.lms.placing import place
 from autograder.lms.register import HandIn, Register
 from autograder.lms.staging import EACH, keep, opened, stage

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.course.files import write_atomic
+from autograder.course.console import counted
+from autograder.course.grading import note_old_checks
 from autograder.course.layout import Course, current_course
 from autograder.course.standings import standings
 from autograder.errors import UserError
 from autograder.lms.filling import fill
 from autograder.lms.grades import Grade, counting, grade_of
-from autograder.lms.notices import Notices, counted
+from autograder.lms.notices import Notices
 from autograder.lms.people import Person
 from autograder.lms.register import Register, course_ids, described
 from autograder.lms.sheets import as_csv, points
+from autograder.writing import write_output
 
 
 def export(
@@ -29,8 +31,10 @@ def export(
             data, count = fill(course, assignment, into, column, partial, notices)
         else:
             data, count = _plain(course, assignment, partial, notices)
-    write_atomic(out, data)
+    write_output(out, data)
     notices.show(f"Wrote {counted(count, 'grade')} to {out}.")
+    for name in [assignment] if assignment else course.assignments():
+        note_old_checks(course, name)
 
 
 def _plain(

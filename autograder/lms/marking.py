@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.questions import questions
-from autograder.course.files import digest, write_atomic
+from autograder.course.console import counted
+from autograder.course.files import digest
 from autograder.course.layout import current_course
 from autograder.course.standings import standings
 from autograder.errors import UserError
-from autograder.lms.notices import Notices, counted
+from autograder.lms.notices import Notices
 from autograder.lms.sheets import as_csv, points
 from autograder.reports.standing import Written
+from autograder.writing import write_output
 
 TITLES = (
     *("Student", "Question", "Answer", "Mark", "Out of", "Comment", "Note"),
@@ -91,7 +93,7 @@ def marking_sheet(assignment: str, out: Path, split: int, everything: bool) -> N
         if path.exists() and path.read_bytes() != data:
             raise UserError(f"{path} exists, and may hold marks. Remove it, or pick another --out.")
     for path, data in sheets.items():
-        write_atomic(path, data)
+        write_output(path, data)
     notices.show(
         f"Wrote {counted(len(rows), 'answer')} to {', '.join(map(str, paths))}. Fill in Mark and "
         f"Comment, save as CSV, and run `autograder import-marks {assignment} FILE`."

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.course.console import counted, one_line
 from autograder.course.layout import Course, current_course
 from autograder.course.marks import Mark, record_marks
 from autograder.course.standings import standings
 from autograder.errors import UserError
 from autograder.lms.marking import TITLES, Key, key_of, mark_digest, needs_mark
-from autograder.lms.notices import Notices, counted, one_line
+from autograder.lms.notices import Notices
 from autograder.lms.sheets import as_typed, fold, number, points, read_sheet
 from autograder.reports.standing import Written
 

@@ -1,12 +1,12 @@
 """Ties the rows of a class list to the people and the submissions that the course knows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from autograder.errors import UserError
 from autograder.lms.classlists import ClassList, Listed
-from autograder.lms.people import Identity, Person
+from autograder.lms.people import Identity, Person, are_named_apart
 from autograder.lms.register import HandIn, Register, kind_of
 from autograder.lms.sheets import fold
 
@@ -62,7 +62,20 @@ def match(
             matches.append(Match(listed, person, own.get(person, []), False))
         else:
             matches.append(Match(listed, person, alike.get(presumed[person], []), True))
-    return matches
+    placed = {student for found in matches for student in found.students}
+    placed.update(register.hand_ins.get(assignment, ()))
+    spare = {s: owner for owner, theirs in own.items() for s in theirs if s not in placed}
+    return [_by_folder_name(found, spare) for found in matches]
+
+
+def _by_folder_name(found: Match, spare: Mapping[str, Person]) -> Match:
+    """Work filed by hand under a Canvas id, which no other row claims as a student number."""
+    number = found.listed.ids.get("canvas", "")
+    if found.students or number not in spare or spare[number].ids.keys() & {"canvas", "sis"}:
+        return found
+    if are_named_apart(found.person, spare[number]):
+        return found
+    return replace(found, students=[number], presumed=False)
 
 
 def worksheet_assignment(register: Register, sheet: ClassList, named: str | None) -> str | None:

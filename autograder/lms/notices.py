@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from autograder.reports.terminal import printable
+from autograder.course.console import list_under, one_line, say
 
 
 class Notices:
@@ -15,15 +15,7 @@ class Notices:
         self._lines[heading].append(line)
 
     def show(self, summary: str) -> None:
-        print(one_line(summary))
+        say(one_line(summary))
         for heading, lines in self._lines.items():
-            print(f"\n{one_line(heading)} ({len(lines)}):")
-            print("\n".join(f"  {one_line(line)}" for line in lines))
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
+            say()
+            list_under(one_line(heading), lines, most=len(lines))

@@ -164,10 +164,12 @@ def _likenesses(person: Person) -> set[tuple[int, str]]:
 
 def _are_plainly_two(one: Person, other: Person) -> bool:
     """Logins 007 and 7 that are both in the course are two people, as are two different names."""
+    return (one.has_account and other.has_account) or are_named_apart(one, other)
+
+
+def are_named_apart(one: Person, other: Person) -> bool:
     named = bool(one.spellings and other.spellings)
-    return (one.has_account and other.has_account) or (
-        named and set(one.spellings).isdisjoint(other.spellings)
-    )
+    return named and set(one.spellings).isdisjoint(other.spellings)
 
 
 def _differ(one: Person, other: Person, kinds: Iterable[str]) -> bool:

@@ -1,20 +1,24 @@
 """What a course remembers of its LMS: who is who, and whose download each submission came from."""
 
-import json
 import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.course.files import write_atomic
 from autograder.course.intake import valid_student_id
 from autograder.course.layout import Course
-from autograder.course.students import Student, add_students, students
-from autograder.errors import UserError
+from autograder.course.stored import read_stored, write_stored
+from autograder.course.students import (
+    Student,
+    add_students,
+    same_people,
+    save_same_people,
+    students,
+)
 from autograder.lms.filenames import Scheme
 from autograder.lms.people import COURSE_ID, Identity, People, Person
 
-FORMAT = 1
+_FILE = "lms.json"
 
 
 @dataclass
@@ -41,6 +45,7 @@ class Register:
 
     def __init__(self, course: Course) -> None:
         self.course = course
+        same_people(course)  # `save` rewrites it, so a newer format is refused here
         self.hand_ins = stored_hand_ins(course)  # by assignment and student
         self.people = People(Person(**person) for person in _stored(course)["people"])
         submitters = (s for a in course.assignments() for s in course.submitters(a))
@@ -70,17 +75,16 @@ class Register:
     def save(self) -> None:
         """Also brings the gradebook's names, and the course's list of double ids, up to date."""
         stored = {
-            "format": FORMAT,
             "people": [vars(person) for person in self.people if person.ids],
             "hand_ins": {
                 assignment: {student: vars(hand_in) for student, hand_in in held.items()}
                 for assignment, held in self.hand_ins.items()
             },
         }
-        write_atomic(self.course.state / "lms.json", json.dumps(stored).encode())
+        write_stored(self.course.state / _FILE, stored)
         everyone = dict.fromkeys(self.people.presumed().values())
         doubles = [ids for ids in map(self._ids_now_or_later, everyone) if len(ids) > 1]
-        write_atomic(self.course.state / "same_person.json", json.dumps(doubles).encode())
+        save_same_people(self.course, doubles)
         details = (
             Student(student, p.first, p.last, p.one("email"), p.one("canvas"))
             for p in self.people
@@ -124,13 +128,7 @@ def described(student: str, name: str) -> str:
 
 
 def _stored(course: Course) -> dict[str, Any]:
-    path = course.state / "lms.json"
-    if not path.exists():
-        return {"people": [], "hand_ins": {}}
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except ValueError:
-        raise UserError(f"{path} is damaged. Restore it from a backup of the course.") from None
+    return {"people": [], "hand_ins": {}} | read_stored(course.state / _FILE)
 
 
 def _slug(text: str) -> str:

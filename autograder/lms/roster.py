@@ -3,11 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from autograder.course.console import counted, one_line, say
 from autograder.course.layout import current_course
 from autograder.errors import UserError
 from autograder.lms.classlists import ClassList, read_class_list
 from autograder.lms.matching import learn_from, worksheet_assignment
-from autograder.lms.notices import Notices, counted, one_line
+from autograder.lms.notices import Notices
 from autograder.lms.people import COURSE_ID
 from autograder.lms.register import Register, course_ids
 
@@ -24,8 +25,9 @@ def roster(sheet: Path | None) -> None:
     for person in sorted(everyone, key=course_ids):
         others = (v for kind in ("login", "sis", "email") for v in person.ids.get(kind, ()))
         ids = list(dict.fromkeys([*course_ids(person), *others]))
-        print(one_line(f"{ids[0]:<28} {person.name:<28} {', '.join(ids[1:])}".rstrip()))
-    print(f"{counted(len(everyone), 'student')}.")
+        cells = (ids[0], person.name, ", ".join(ids[1:]))
+        say(" ".join(f"{one_line(cell):<28}" for cell in cells).rstrip())
+    say(f"{counted(len(everyone), 'student')}.")
 
 
 def _enrol(register: Register, sheet: ClassList) -> None:

@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course.files import write_atomic
 from autograder.errors import UserError
 from autograder.lms.filenames import Label, without_resubmission_suffix
 from autograder.reading.archives import MB, ArchiveLimits, is_shadow, members
 from autograder.reading.listing import Entry, file_entry
 from autograder.reading.submission import Unreadable
+from autograder.writing import write_atomic
 
 EACH = ArchiveLimits()  # for one student
 # Sizes are limited student by student, so that nobody's files can have the download refused.

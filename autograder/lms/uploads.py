@@ -3,11 +3,12 @@
 import zipfile
 from pathlib import Path
 
-from autograder.course.files import replacing
+from autograder.course.console import counted
 from autograder.course.layout import Course
 from autograder.lms.filenames import Label, upload_name
-from autograder.lms.notices import Notices, counted
+from autograder.lms.notices import Notices
 from autograder.lms.register import stored_hand_ins
+from autograder.writing import replacing
 
 
 def feedback_archive(course: Course, assignment: str) -> Path | None:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from autograder.course.intake import hand_in
-from autograder.course.times import parse_time
+from autograder.course.times import from_stamp, parse_time
 from autograder.errors import UserError
 
 
@@ -78,6 +78,7 @@ def test_an_extension_can_come_first_and_an_lms_marker_stands_in_for_a_time(room
         ("2027-01-05", "2027-01-05T23:59:59-05:00"),
         ("2027-01-05T12:00Z", "2027-01-05T07:00:00-05:00"),
         ("2027-01-05 12:00 UTC+2", "2027-01-05T05:00:00-05:00"),
+        ("2027-07-01 17:00:00 Europe/London", "2027-07-01T12:00:00-04:00"),
         ("2027-11-07 01:30 EST", "2027-11-07T01:30:00-05:00"),
         ("Friday, 5 March 2027, 2:05 PM", "2027-03-05T14:05:00-05:00"),
     ],
@@ -95,9 +96,39 @@ def test_times_are_read_in_the_course_s_zone(text, meant):
         "Friday",
         "17:00",
         "2027-01-05 9:00 XYZ",
+        "2027-01-05 9:00 Europe/Nowhere",
+        "2027-03-28 01:30 Europe/London",
         "",
     ],
 )
 def test_a_time_that_could_mean_two_things_or_none_is_refused(text):
     with pytest.raises(UserError):
         parse_time(text, ZoneInfo("America/New_York"))
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "21:58:23.948203 UTC",
+        "21:58:23.948203",
+        "16:58:23.948203 EST",
+        "23:58:23.948203 +0200",
+        "14:58:23.948203 America/Los_Angeles",
+    ],
+)
+def test_a_timestamp_file_keeps_its_zone(ending):
+    assert from_stamp(f"2027-03-15 {ending}").isoformat() == "2027-03-15T21:58:23.948203+00:00"
+
+
+@pytest.mark.filterwarnings("ignore:Object of type <SubmittedAssignment>")  # nbgrader's own
+def test_an_extension_entered_in_nbgrader_before_the_cells_or_the_due_time_is_kept(room):
+    with room.course.gradebook() as book:
+        book.remove_assignment("quiz")
+        book.add_assignment("quiz")
+        book.add_student("ada")
+        book.add_submission("quiz", "ada")
+        book.grant_extension("quiz", "ada", days=2)
+    room.put("ada", at="2027-03-02 12:00:00 UTC")
+    room.run("grade", "quiz")
+    room.run("deadline", "quiz", "--due", "2027-03-01", "--penalty", 10)
+    assert room.totals() == {"ada": 8}

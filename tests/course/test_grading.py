@@ -127,6 +127,29 @@ def test_an_unreadable_resubmission_loses_its_score_loudly_and_keeps_its_marks(r
     assert "changed after" not in room.run("grade", "quiz")
 
 
+def test_a_score_that_a_script_sets_counts_though_nbgrader_s_flag_is_left_raised(room):
+    def set_score(score):
+        with room.course.gradebook() as book:
+            book.find_grade("why", "quiz", "quiz", "ada").manual_score = score
+            book.db.commit()
+
+    def exported():
+        room.run("export", "quiz", "--out", "out.csv")
+        return (room.root / "out.csv").read_text()
+
+    room.put("ada")
+    room.run("grade", "quiz")
+    set_score(1.5)
+    assert ",9.5,10,,graded" in exported()
+    assert "changed after" not in room.run("grade", "quiz")
+
+    room.put("ada", why="Another answer altogether.")
+    assert "changed after" in room.run("grade", "quiz")
+    assert ",,10,,changed" in exported()
+    set_score(2)
+    assert ",10,10,,graded" in exported()
+
+
 def test_marks_are_recorded_all_or_not_at_all(room):
     room.put("ada")
     room.run("grade", "quiz")

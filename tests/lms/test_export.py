@@ -49,6 +49,11 @@ def test_rows_are_matched_by_id_and_scaled(graded):
     assert "in no row of the sheet (2):\n  smithjohn-13\n  turingalan-14" in said
 
 
+def test_a_canvas_sheet_trimmed_to_three_columns_is_still_matched_by_canvas_id(graded):
+    sheet = 'Student,ID,first (71)\n"Byron, Augusta",11,{}\n'
+    assert graded.fill(sheet.format(""))[0] == sheet.format(5)
+
+
 def test_a_name_matches_only_where_nobody_shares_it(graded):
     sheet = "Name,Email,first\nAda Lovelace,a@x.edu,{}\nJohn Smith,j@x.edu,\n"
     filled, said = graded.fill(sheet.format(""), "first", "--partial")
@@ -110,3 +115,30 @@ def test_a_sheet_that_cannot_be_filled_leaves_the_output_alone(graded, sheet, wo
     said = graded.refusal("export", *words, "--into", graded.sheet(sheet), "--out", "out.csv")
     assert cause in said
     assert Path("out.csv").read_text() == "earlier"
+
+
+def test_work_filed_by_hand_under_a_canvas_id_is_matched_unless_another_row_claims_it(desk):
+    desk.put("4001", desk.notebook())
+    desk.put("4002", desk.notebook())
+    desk.grade()
+
+    def sheet(grade):
+        rows = (f'"Byron, Ada",4001,1,ab,A,{grade}', '"Bell, Bo",4002,2,bb,A,')
+        return canvas(*rows, f'"Cole, Cy",4003,4002,cc,A,{grade}')
+
+    assert desk.fill(sheet(""), "first")[0] == sheet(10)
+    assert desk.fill(sheet(""))[0] == sheet(10)
+
+
+def test_the_output_is_written_through_a_link_and_never_over_a_folder(graded):
+    Path("link.csv").symlink_to("real.csv")
+    graded.run("export", "first", "--out", "link.csv")
+    assert Path("link.csv").is_symlink() and len(graded.rows("real.csv")) == 6
+    assert "is a folder" in graded.refusal("export", "first", "--out", ".")
+
+
+def test_grades_reached_before_an_edit_to_the_checks_are_pointed_out(graded):
+    assert "checks have changed" not in graded.run("export", "--out", "out.csv")
+    with Path("solutions/first/checks.py").open("a") as checks:
+        checks.write("\nLATER = 1\n")
+    assert "Run `autograder grade first`" in graded.run("export", "--out", "out.csv")

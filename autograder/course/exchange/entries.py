@@ -12,7 +12,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.files import KIT, READ_FLAGS, write_atomic
+from autograder.course.files import READ_FLAGS
+from autograder.sandbox.supply import KIT_NAME
+from autograder.writing import write_atomic
 
 MOST_FILES, DEEPEST = 5000, 20
 
@@ -64,7 +66,7 @@ def copy(entry: Path, owner: int, into: Path, kits: Path, bounds: Bounds) -> Cop
             if room < 0:
                 raise Refused(f"it holds more than {bounds.folder_bytes // 10**6} MB")
             (into / path).parent.mkdir(parents=True, exist_ok=True)
-            if not (path.parts[0] == KIT and _share(data, into / path, kits)):
+            if not (path.parts[0] == KIT_NAME and _share(data, into / path, kits)):
                 (into / path).write_bytes(data)
         return Copied(max(touched, os.fstat(top).st_ctime_ns), left_out)
 

@@ -14,11 +14,12 @@ from nbgrader.utils import notebook_hash
 from autograder.course.console import one_line
 from autograder.course.exchange.entries import Bounds
 from autograder.course.exchange.inbox import Outcome, Request, collect_inbox
-from autograder.course.files import SECRET, replacing, small_file
+from autograder.course.files import SECRET, small_file
 from autograder.course.intake import own_folder, submitted_at
 from autograder.course.layout import Course, course_at
 from autograder.course.times import UTC
 from autograder.errors import UserError
+from autograder.writing import replacing
 
 
 class Collect(default.ExchangeCollect):

@@ -36,7 +36,7 @@ class Sheet:
     """One student's rows. Grades and comments are by the name of their cell."""
 
     submission: Row
-    notebook: Row
+    notebook: Row | None  # None if the submission was entered before the assignment had cells
     grades: dict[str, Row] = field(default_factory=dict)
     comments: dict[str, Row] = field(default_factory=dict)
 
@@ -103,7 +103,8 @@ def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> di
             for row in select(db, query, cells=list(names), ids=list(sheets)):
                 sheet = sheets[row["notebook_id"]]
                 (sheet.grades if table == "grade" else sheet.comments)[names[row["cell_id"]]] = row
-    return {sheet.submission["student_id"]: sheet for sheet in sheets.values()}
+    bare = (Sheet(row, None) for row in submissions)
+    return {sheet.submission["student_id"]: sheet for sheet in (*bare, *sheets.values())}
 
 
 class Changes:

@@ -59,11 +59,13 @@ def flag_changed_answers(course: Course, assignment: str, new: Mapping[str, Grad
         )
     }
     if changed and (listing := read_listing(course, assignment)):
-        changes = Changes()
+        changes, outdated = Changes(), []
         for student, sheet in read_sheets(course, listing, list(changed)).items():
-            for grade in filter(None, map(sheet.grades.get, changed[student])):
-                if grade["manual_score"] is not None:
+            for question in changed[student]:
+                if (grade := sheet.grades.get(question)) and grade["manual_score"] is not None:
+                    outdated.append((student, question, grade["manual_score"]))
                     changes.put("Grade", grade, {}, needs_manual_grade=True)
+        course.records.note_outdated(assignment, outdated)
         changes.commit(course)
 
 
@@ -94,12 +96,14 @@ def _put_student(
 ) -> None:
     student = graded.result.student
     lateness, until = rules.lateness(student, sheet), rules.until(student, sheet)
+    # With no due time to count from, an extension granted through nbgrader waits for one.
+    extension = {"extension": until and until - listing.due} if listing.due else {}
     submission = changes.put(
         "SubmittedAssignment",
         sheet.submission if sheet else None,
-        {"assignment_id": listing.id, "student_id": student},
+        {"assignment_id": listing.id, "student_id": student, "extension": None},
         timestamp=naive(lateness.submitted),
-        extension=until - listing.due if until and listing.due else None,
+        **extension,
     )
     notebook = changes.put(
         "SubmittedNotebook",
@@ -110,10 +114,11 @@ def _put_student(
     for name, cell in listing.grade_cells.items():
         row = sheet.grades.get(name) if sheet else None
         score = _automatic_score(rules, graded, name)
-        marked = row is not None and row["manual_score"] is not None
-        waiting = {} if marked else {"needs_manual_grade": score is None}
+        waiting = score is None
+        if row and row["manual_score"] is not None:
+            waiting = rules.is_outdated(student, name, row)
         owner = {"notebook_id": notebook["id"], "cell_id": cell}
-        changes.put("Grade", row, owner, auto_score=score, **waiting)
+        changes.put("Grade", row, owner, auto_score=score, needs_manual_grade=waiting)
     for name, cell in listing.solution_cells.items():
         row = sheet.comments.get(name) if sheet else None
         owner = {"notebook_id": notebook["id"], "cell_id": cell}

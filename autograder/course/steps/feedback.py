@@ -1,29 +1,24 @@
 """`autograder feedback`: writes the pages that have changed, and releases them."""
 
 import itertools
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future
 from pathlib import Path
 
 from autograder.course.console import counted, list_under, near, progress, say
-from autograder.course.files import SECRET, digest, write_atomic
+from autograder.course.files import SECRET, digest
 from autograder.course.gradebook.scores import update_gradebook
-from autograder.course.grading import note_old_checks
+from autograder.course.grading import note_old_checks, require_graded
 from autograder.course.intake import own_folder
 from autograder.course.layout import Course
 from autograder.course.marking_copy import copy_paperwork
 from autograder.course.standings import standings
-from autograder.errors import UserError
 from autograder.judging.pool import cores
 from autograder.judging.source import PACKAGE
+from autograder.parallel import processes
 from autograder.reports.standing import Standing
+from autograder.writing import write_atomic
 
 Page = tuple[Path, Standing, str]  # where it goes, what it says, and a digest of that
 ALONE = 24  # pages drawn here before other processes are worth their start
@@ -32,8 +27,7 @@ PIECE = 4  # pages sent to a process at once
 
 def return_feedback(course: Course, assignment: str, jobs: int | None = None) -> None:
     """The caller holds the course's lock."""
-    if not (total := len(course.records.entries(assignment))):
-        raise UserError(f"Nothing of {assignment} is graded. Run `autograder grade {assignment}`.")
+    total = require_graded(course, assignment)
     update_gradebook(course, assignment)
     design, known = _design_digest(), course.records.pages(assignment)
     due, ungraded, waiting, by_exchange = [], [], [], []
@@ -98,19 +92,13 @@ def _write_all(assignment: str, pages: Iterator[Page], jobs: int) -> Iterator[tu
             yield from _write(assignment, [page])
         return
     pending: deque[Future[list[tuple[str, str]]]] = deque()
-    start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(jobs, start, _follow_parent) as pool:
-        try:
-            while piece := list(itertools.islice(rest, PIECE)):
-                pending.append(pool.submit(_write, assignment, piece))
-                if len(pending) > 3 * jobs:
-                    yield from pending.popleft().result()
-            for future in pending:
-                yield from future.result()
-        except BrokenProcessPool:
-            raise UserError("A process drawing pages was killed. Run again to finish.") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
+    with processes(jobs, warm=True) as pool:
+        while piece := list(itertools.islice(rest, PIECE)):
+            pending.append(pool.submit(_write, assignment, piece))
+            if len(pending) > 3 * jobs:
+                yield from pending.popleft().result()
+        for future in pending:
+            yield from future.result()
 
 
 def _write(assignment: str, pages: Iterable[Page]) -> list[tuple[str, str]]:
@@ -126,18 +114,6 @@ def _write(assignment: str, pages: Iterable[Page]) -> list[tuple[str, str]]:
 def _stamp(path: Path, says: str) -> str:
     """With the size, so that a page deleted or overwritten by nbgrader's own is written again."""
     return f"{says} {path.stat().st_size if path.exists() else None}"
-
-
-def _follow_parent() -> None:
-    """The command handles Ctrl-C, and if it is killed its workers must not linger."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _design_digest() -> str:

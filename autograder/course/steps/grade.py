@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.course.console import counted, list_under, near, one_line, say
-from autograder.course.files import replacing
 from autograder.course.grading import Options, grade_course, start_judging
 from autograder.course.intake import valid_student_id
 from autograder.course.layout import Course, find_course
@@ -17,6 +16,7 @@ from autograder.errors import UserError
 from autograder.judging.results import Result, write_results
 from autograder.judging.source import find_source
 from autograder.reports.standing import Standing
+from autograder.writing import output
 
 _KINDS = (".ipynb", ".py")
 
@@ -138,8 +138,5 @@ def _by_student(paths: Sequence[Path]) -> dict[str, Path]:
 
 
 def _write(path: Path, assignment: str, results: Iterable[Result]) -> None:
-    with ExitStack() as stack:
-        # A pipe or a device, such as /dev/stdout, is written to and never replaced.
-        device = path.is_symlink() or (path.exists() and not path.is_file())
-        target = path if device else stack.enter_context(replacing(path))
-        write_results(stack.enter_context(target.open("w", encoding="utf-8")), assignment, results)
+    with output(path) as target, target.open("w", encoding="utf-8") as file:
+        write_results(file, assignment, results)

@@ -1,6 +1,7 @@
 """`autograder init`: makes a course, or adds the assignments to an nbgrader course."""
 
 import re
+import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +11,13 @@ from traitlets.config import Config
 
 from autograder.course import configuration, settings
 from autograder.course.console import list_under, near, say
-from autograder.course.files import replacing, write_atomic
 from autograder.course.gradebook.rows import read_listing
 from autograder.course.layout import Course, find_course
 from autograder.course.times import find_zone, local_zone
 from autograder.errors import UserError
-from autograder.judging.source import BUNDLED, sources_in
+from autograder.judging.source import BUNDLED, COURSE_FILE, sources_in
 from autograder.sandbox.confinement import why_unconfinable
+from autograder.writing import replacing, write_atomic
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 MARKER = "# Added by `autograder init`: keep these lines last."
@@ -59,8 +60,8 @@ def init(
     else:
         _create(root, _plan(root, exchange, course_id))
     course = Course(root)
-    if not (root / settings.FILE).exists():
-        write_atomic(root / settings.FILE, (TEMPLATES / settings.FILE).read_bytes())
+    if not (root / COURSE_FILE).exists():
+        write_atomic(root / COURSE_FILE, (TEMPLATES / COURSE_FILE).read_bytes())
         theirs = course.config.Exchange.get("timezone", "")
         zone = zone or (find_zone(theirs) if "/" in theirs else local_zone())
     changes: dict[tuple[str, ...], object] = {
@@ -178,4 +179,5 @@ def _describe(course: Course, clashes: list[str]) -> None:
         if "root" in config.Exchange:
             say(f"    c.Exchange.root = {config.Exchange.root!r}")
     if names:
-        say(f"\nNext: cd {near(course.root)} && autograder release {names[0]}")
+        there = "" if course.root == Path.cwd() else f"cd {shlex.quote(near(course.root))} && "
+        say(f"\nNext: {there}autograder release {names[0]}")

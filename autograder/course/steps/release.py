@@ -2,18 +2,18 @@
 
 import shutil
 import sys
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.authoring.building import build_release, built_files
+from autograder.authoring.building import LISTING, build_release, built_files
 from autograder.authoring.standalone import one_file_notebook
 from autograder.course.console import near, say
-from autograder.course.files import KIT, replacing, write_atomic
 from autograder.course.gradebook.cells import ensure_entered, set_due
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.layout import current_course
 from autograder.course.times import parse_time, shown
+from autograder.sandbox.supply import KIT_NAME
+from autograder.writing import write_atomic, zipped
 
 
 def release(assignment: str, due: str | None = None) -> None:
@@ -33,13 +33,14 @@ def release(assignment: str, due: str | None = None) -> None:
     with course.lock():
         ensure_entered(course, source)
         build_release(source, built)
-        names = [*built_files(built), f"{KIT}/files.txt"]
+        names = [*built_files(built), LISTING]
         notebook = f"{assignment}.ipynb"
         if built != public:
             _copy(built, names, public)
         _copy(built, [name for name in names if name != notebook], staff)
         write_atomic(staff / notebook, notebook_bytes(source_notebook(source)))
-        _write_zip(built, names, handouts / f"{assignment}.zip")
+        files = {f"{assignment}/{name}": (built / name).read_bytes() for name in names}
+        write_atomic(handouts / f"{assignment}.zip", zipped(files))
         write_atomic(handouts / notebook, one_file_notebook(built))
         say(f"For an LMS: {near(handouts / f'{assignment}.zip')}")
         say(f"For Colab:  {near(handouts / notebook)}")
@@ -57,16 +58,8 @@ def release(assignment: str, due: str | None = None) -> None:
 
 def _copy(built: Path, names: Sequence[str], into: Path) -> None:
     """Files that staff put in `into` themselves stay there."""
-    (into / KIT).mkdir(parents=True, exist_ok=True)
-    for old in (into / KIT).iterdir():
+    (into / KIT_NAME).mkdir(parents=True, exist_ok=True)
+    for old in (into / KIT_NAME).iterdir():
         shutil.rmtree(old) if old.is_dir() else old.unlink()
     for name in names:
         write_atomic(into / name, (built / name).read_bytes())
-
-
-def _write_zip(built: Path, names: Sequence[str], path: Path) -> None:
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for name in sorted(set(names)):
-            member = zipfile.ZipInfo(f"{path.stem}/{name}")  # undated, so the same every time
-            member.external_attr = 0o100644 << 16
-            archive.writestr(member, (built / name).read_bytes(), zipfile.ZIP_DEFLATED)
