@@ -29,6 +29,7 @@ _TEXT = (".txt", ".pyw", "")
 _ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar")  # any that was not opened
 # What students hand in by mistake in place of a notebook.
 _EXPORTS = (".html", ".htm", ".pdf", ".doc", ".docx", ".rtf")
+_LOOKS_ELSEWHERE = re.compile(r"sys\.path|chdir|%cd")
 _IMPORTED = re.compile(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")
 
 
@@ -103,12 +104,12 @@ def _is_json(entry: Entry) -> bool:
 
 
 def _imported_from_elsewhere(code: str, prefix: str, entries: Sequence[Entry]) -> list[Entry]:
-    """Modules that `sys.path.append("..")` found on screen, as if they lay beside the answer."""
+    """Modules that a change of folder or of `sys.path` found on screen, put beside the answer."""
+    if not _LOOKS_ELSEWHERE.search(code):
+        return []
     wanted = {f"{name}.py" for name in _IMPORTED.findall(code)}
-    wanted -= {
-        entry.path.removeprefix(prefix) for entry in entries if entry.path.startswith(prefix)
-    }
-    found = {e.name: e for e in entries if e.name in wanted and not e.path.startswith(prefix)}
+    wanted -= {entry.name for entry in entries if entry.path == prefix + entry.name}
+    found = {e.name: e for e in entries if e.name in wanted and CHECKPOINTS not in e.path}
     return [replace(entry, path=prefix + name) for name, entry in found.items()]
 
 

@@ -50,8 +50,11 @@ def file_entry(path: Path | str, shown: str, file_mb: int) -> Entry:
     def read(most: int | None) -> bytes:
         # The flags hold even if the file was swapped for a link or a pipe after it was listed.
         flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
-        with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
-            return file.read(status.st_size if most is None else most) or b""
+        try:
+            with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
+                return file.read(status.st_size if most is None else most) or b""
+        except PermissionError:
+            raise Unreadable(_closed(shown)) from None
 
     return Entry(shown, status.st_size, read)
 
@@ -60,6 +63,10 @@ def folder_entries(folder: Path, limits: ArchiveLimits) -> list[Entry]:
     entries, waiting, seen = [], [(str(folder), "")], 0
     while waiting:
         directory, prefix = waiting.pop()
+        if not os.access(directory, os.R_OK | os.X_OK):
+            shown = prefix.encode(errors="replace").decode()
+            entries.append(_refused(shown + "…", _closed(shown or "The folder")))
+            continue
         with os.scandir(directory) as items:
             for item in items:
                 seen += 1
@@ -118,6 +125,10 @@ def _is_theirs(path: str) -> bool:
     if hidden or name in _NOT_THEIR_FILES or is_shadow(path):
         return False
     return all(map(_is_their_folder, folders))
+
+
+def _closed(shown: str) -> str:
+    return f"{shown} is closed to the account that grades. Change its permissions and grade again."
 
 
 def _refused(path: str, why: str) -> Entry:

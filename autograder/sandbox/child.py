@@ -195,7 +195,7 @@ class Server:
             io.TextIOWrapper(io.BufferedWriter(_Screen(number, self._printed)), "utf-8", "replace")
             for number in (1, 2)
         )
-        sys.stdin = io.StringIO()
+        sys.stdin = io.StringIO("\n" * loading.MAX_PROMPTS)  # for `input()` in their own modules
 
     def _answer(self, name: str, run: Callable[[str, Any], Outcome], argument: Any) -> bool:
         """Says whether to go on to the next case."""

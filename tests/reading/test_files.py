@@ -107,6 +107,17 @@ def test_what_is_no_notebook_is_unreadable_with_its_cause(folder, files, cause):
         read(folder(files | RELEASED), file_mb=1)
 
 
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="modes must bind")
+def test_permissions_cost_only_the_files_that_they_close(folder):
+    work = folder({"hw.ipynb": DONE, "private/notes.txt": "x"})
+    (work / "private").chmod(0)
+    assert read(work).file == "hw.ipynb"
+    (work / "private").chmod(0o700)
+    (work / "hw.ipynb").chmod(0)
+    with pytest.raises(Unreadable, match="permissions"):
+        read(work)
+
+
 def test_only_the_released_files_or_no_folder_at_all_is_missing(folder, tmp_path):
     for path in (folder(RELEASED), tmp_path / "absent"):
         with pytest.raises(Missing):

@@ -136,8 +136,8 @@ FILES = {
     },
     "own module": lambda: {"losses.ipynb": with_cells("from mine import *"), "mine.py": SCRIPT},
     "own module in the folder above": lambda: {
-        "work/losses.ipynb": with_cells("from mine import differ as zero_one_loss"),
-        "mine.py": "def differ(a, b): return a != b",
+        "work/losses.ipynb": with_cells("%cd ..\nfrom mine import differ as zero_one_loss"),
+        "mine.py": "input()\ndef differ(a, b): return a != b",
     },
     "own package and data": lambda: {
         "losses.ipynb": with_cells("from mine.rules import zero_one_loss"),
