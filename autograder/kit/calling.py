@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
     error: str = ""
     trace: str = ""  # the student's own lines only
     changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
-    state: Any = None  # the `state_dict()` of the first argument that has one, after the call
+    state: Any = None  # a model's `state_dict()` after the call; given an rng, {"drew": bool}
 
 
 class Runner(Protocol):
@@ -83,14 +83,17 @@ class LocalRunner:
     def apply(self, function: Callable[..., Any], args: Args) -> Outcome:
         """The function gets its own copy of the arguments."""
         built = self.build(args)
-        before = [_snapshot(arg) for arg in built]
+        before, generators = [_snapshot(arg) for arg in built], _generators(built)
         try:
             value = plain(function(*built))
             changed = tuple(i for i, arg in enumerate(built) if _snapshot(arg) != before[i])
             state = next((plain(a.state_dict()) for a in built if hasattr(a, "state_dict")), None)
+            drew = _generators(built) != generators
         except (Exception, SystemExit) as error:
             return self.failure(error)
-        return Outcome("returned", value, changed=changed, state=state)
+        return Outcome(
+            "returned", value, changed=changed, state={"drew": drew} if generators else state
+        )
 
     def build(self, args: Args) -> Args:
         """Equal `Made` records in one call become one object."""
@@ -176,6 +179,11 @@ def _tidied(exercise: str, function: Any) -> Callable[..., Any]:
         return as_arrays(plain(function(*copies, **kwargs), otherwise=lambda value: value))
 
     return call
+
+
+def _generators(args: Args) -> list[Any]:
+    sources = (arg.bit_generator for arg in args if type(arg) is np.random.Generator)
+    return [(own.state, getattr(own.seed_seq, "n_children_spawned", 0)) for own in sources]
 
 
 def _snapshot(value: Any) -> Any:

@@ -164,6 +164,16 @@ def require_fair_parts(draws, n):
         )
 
 
+def gives_every_row_a_turn(student, n, *others):
+    """On four rows, a shuffle that never leaves a row where it was shows within 96 states."""
+    results = student.many(in_other_states((n, *others), 96))
+    for name, own in zip(PARTS, zip(*map(three_parts, results), strict=True), strict=True):
+        count = (np.concatenate(own)[:, None] == np.arange(n)).sum(axis=0)
+        text = f"In 96 states of `rng`, row {count.argmin()} was in the {name} part {count.min()}"
+        is_fair = not surprising(count, 96, min(count.mean() / 96, 1))
+        require(is_fair, f"{text} times, and others far more often.", "partly_shuffled")
+
+
 @st.composite
 def splits(draw, low=24, high=150):
     if is_round():
@@ -208,6 +218,7 @@ train_val_test_split = Exercise(
     Holds(
         with_rng(60, (0.4, 0.35, 0.25)), check=shuffles(*SPLIT_RULE, states=32), count=1, shrink=0
     ),
+    Holds(with_rng(4, (0.5, 0.25, 0.25)), check=gives_every_row_a_turn, count=1, shrink=0),
     Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=5), count=1, shrink=0),
     Holds(
         splits_with_a_tiny_part(),

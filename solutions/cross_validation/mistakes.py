@@ -291,6 +291,15 @@ def only_the_training_rows_drawn(n, fractions, rng):
     return cut(np.append(train, np.setdiff1d(np.arange(n), train)), fractions)
 
 
+@mistake_of("train_val_test_split", "partly_shuffled")
+def no_row_may_stay(n, fractions, rng):
+    rows = np.arange(n)
+    for place in range(n - 1, 0, -1):
+        other = rng.integers(place)
+        rows[[place, other]] = rows[[other, place]]
+    return cut(rows, fractions)
+
+
 @mistake_of("k_fold_indices")
 def remainder_dropped(n, k, rng):
     """Every part has `n // k` rows, so the rows left over are never validated. Share them out, one

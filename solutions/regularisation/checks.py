@@ -259,7 +259,7 @@ soft_threshold = Exercise(
     points=2,
 )
 
-# A lasso fit is dear, so there are six cases, each with a purpose. In five, the spreads and
+# A lasso fit is dear, so there are seven cases, each with a purpose. In five, the spreads and
 # correlations are set exactly, so that a solver fares alike under every seed.
 
 SLACK = 1e-3
@@ -305,7 +305,7 @@ def is_as_low(fit, best, X, y, lam, shortfall=None):
     )
 
 
-def designed(rng, n, mixing, means, weights, bias, noise, lam, sign=0):
+def designed(rng, n, mixing, means, weights, bias, noise, lam, sign=0, places=2):
     """Features mixed from exactly uncorrelated sources, with noise that is unrelated to them all.
 
     Each weight varies by a tenth, each column's sign and place are drawn, and so is the labels'.
@@ -320,8 +320,8 @@ def designed(rng, n, mixing, means, weights, bias, noise, lam, sign=0):
     signs = sign * turn * np.sign(weights) if sign else rng.choice([-1, 1], d)
     return (
         (X * signs)[:, rng.permutation(d)],
-        y.round(2) * turn,
-        round(lam * rng.uniform(0.95, 1.05), 3),
+        y.round(places) * turn,
+        round(lam * rng.uniform(0.95, 1.05), places + 1),
     )
 
 
@@ -363,6 +363,7 @@ VALLEY = design(
 )
 # Here L is about 300, so a step size that was not worked out from the data overshoots.
 STEEP = design(8, np.diag([12, 4, 3]), [2, 1, 0], [1, -2, 0.1], bias=1.5, noise=4, lam=12, sign=-1)
+SLIGHT = design(6, np.eye(2), [0, 0], [0.008, 0], bias=0.01, noise=0.002, lam=0.002, places=6)
 FLATTENED = design(5, [[1.5]], means=[1], weights=[1], bias=7, noise=1, lam=8)
 
 
@@ -389,6 +390,7 @@ fit_lasso = Exercise(
     # Whatever solves the three above has the right objective, and can only fall short of it here.
     lasso_rule(VALLEY, shortfall="not_converged"),
     lasso_rule(STEEP, edge="features on a large scale"),
+    lasso_rule(SLIGHT, edge="weights that are small but matter"),
     lasso_rule(FLATTENED, edge="a single feature, whose weight should be zero"),
     points=3,
 )

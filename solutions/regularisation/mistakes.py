@@ -1647,6 +1647,20 @@ def thresholded_once_4(X, y, lam):
     return shrunk(w, lam), b
 
 
+@mistake_of("fit_lasso", "thresholded_once")
+def thresholded_once_by_spread(X, y, lam):
+    return with_bias(X, y, shrunk(centred_fit(X, y)[0], lam / (2 * X.var(axis=0))))
+
+
+@mistake_of("fit_lasso")
+def small_weights_tidied_away(X, y, lam):
+    """You set small weights to 0 at the end, yet a small weight can matter. The threshold has
+    already zeroed those that do not.
+    """
+    w = lasso(X, y, lam)[0]
+    return with_bias(X, y, w * (np.abs(w) >= 0.01))
+
+
 @mistake_of("fit_lasso", "features_fitted_separately")
 def lasso_features_fitted_separately(X, y, lam):
     """You fit each weight as if its feature were the only one. Features overlap, so each step needs

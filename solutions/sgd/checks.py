@@ -74,11 +74,14 @@ mse_gradient = Exercise(
     points=3,
 )
 
+LONG_STEP = np.array([[1.0], [2.0]]), np.array([1.0, 0.0]), np.array([2.0]), 1.0, 1.5, 2.0
+
 sgd_step = Exercise(
     Matches(steps(points())),
     Matches(steps(points(SQUARE, SQUARE)), count=2),
     Matches(steps(house_points()), count=2, shrink=0),
     Matches(steps(points(), lam=0.0), count=4, edge="`lam` = 0"),
+    Matches(st.tuples(*map(st.just, LONG_STEP)), count=1, shrink=0, edge="a very long step"),
     Matches(steps(points(rows=ONE)), count=4, edge="a single row"),
     Matches(steps(points(columns=ONE)), count=4, edge="a single feature"),
     points=3,
@@ -228,6 +231,12 @@ def is_shuffled(student, n, batch_size, seed):
     require(not surprising(counts, len(orders), 1 / n), text, "partly_shuffled")
 
 
+def moves_rng_on(student, *args):
+    (outcome,) = student.outcomes([args])
+    text = "The call left `rng` as it was, so the next epoch would get the same batches."
+    require(outcome.state == {"drew": True}, text, "generator_copied")
+
+
 def shuffled(n, batch_size, **options):
     cases = st.tuples(st.just(n), st.just(batch_size), SEEDS)
     return Holds(cases, check=is_shuffled, count=1, shrink=0, **options)
@@ -252,6 +261,7 @@ minibatches = Exercise(
     shuffled(6, 1),
     follows_rng(epoch_sizes(12, 20)),
     Holds(one_batch(), check=is_an_epoch, count=4, edge=TOO_LARGE),
+    Holds(epoch_sizes(), check=moves_rng_on, count=1, shrink=0, edge="one `rng` for many epochs"),
     shuffled(6, 6, edge="a single batch"),
     shuffled(6, 9, edge=TOO_LARGE),
     points=3,
@@ -428,7 +438,7 @@ def require_rows_keep_labels(fit):
     X, y = np.arange(10.0)[:, None] / 4, np.arange(10.0) ** 2
 
     def varies(labels):
-        first, second = fit(X, labels)
+        first, second = fit(X, labels, epochs=2)
         return np.abs(first - second).max() > 1e-4 * np.abs(first).max()
 
     text = "With all the rows in one batch their order cannot matter, yet two calls disagreed."
@@ -472,6 +482,8 @@ def sgd_at_first_look(student, seed):
     require_plain_steps(fit)
 
 
+STEEP = np.array([[1.0], [3.0]]), np.array([2.0, 5.0])
+RISING = "a learning rate so large that the loss rises"
 SGD_RUN = {"round_cases": False, "shrink": 40}
 
 train_sgd = Exercise(
@@ -491,6 +503,7 @@ train_sgd = Exercise(
     ),
     Matches(runs("one batch", lam=0.0), count=2, edge="`lam` = 0", **SGD_RUN),
     Matches(runs("one batch", columns=ONE), count=2, edge="a single feature", **SGD_RUN),
+    Matches(st.just((*STEEP, 0.25, 3, 2, 0.0, seeded_rng(0))), count=1, shrink=0, edge=RISING),
     Matches(runs("oversized"), count=2, edge=TOO_LARGE, **SGD_RUN),
     points=4,
 )
@@ -603,6 +616,7 @@ train_torch = Exercise(
     ),
     torch_rule(torch_runs("one batch", d=1), shrink=12, edge="a single feature"),
     torch_rule(torch_runs("oversized"), shrink=12, edge=TOO_LARGE),
+    torch_rule(st.just((linear([0.0]), *map(tensor, STEEP * 2), 0.25, 3, 2)), edge=RISING),
     torch_rule(st.just(ALREADY_RIGHT), edge="a model that already fits"),
     points=4,
 )

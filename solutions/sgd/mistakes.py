@@ -199,6 +199,13 @@ def changes_argument(X, y, w, b):
 # ---- Minibatches
 
 
+@mistake_of("mse_gradient")
+def product_of_means(X, y, w, b):
+    """You multiply the mean residual by the mean feature. Multiply row by row, and then average."""
+    slope = 2 * residuals(X, y, w, b).mean()
+    return slope * X.mean(axis=0), slope
+
+
 @mistake_of("minibatches")
 def last_batch_dropped(n, batch_size, rng):
     """The rows left over after the full batches make a short batch of their own."""
@@ -383,6 +390,12 @@ def global_generator(n, batch_size, rng):
 
 
 # ---- One step
+
+
+@mistake_of("minibatches")
+def generator_copied(n, batch_size, rng):
+    """Draw from `rng` itself, not from a copy. It is the one argument that is meant to change."""
+    return cut(copy.deepcopy(rng).permutation(n), batch_size)
 
 
 @mistake_of("sgd_step")
@@ -896,6 +909,14 @@ def sgd_lone_row_dropped(X, y, lr, epochs, batch_size, lam, rng):
         batches[: -(-(len(y) - 1) // batch_size)] for batches in dealt(y, epochs, batch_size, rng)
     ]
     return descend(X, y, deals, lr, lam)
+
+
+@mistake_of("train_sgd")
+def best_epoch_returned(X, y, lr, epochs, batch_size, lam, rng):
+    """You return the weights of the best epoch. Return those after the last, even if worse."""
+    deals = list(dealt(y, epochs, batch_size, rng))
+    fits = [descend(X, y, deals[: count + 1], lr, lam) for count in range(epochs)]
+    return min(fits, key=lambda fit: np.mean(residuals(X, y, *fit) ** 2))
 
 
 @mistake_of("train_sgd", "penalty_averaged")
@@ -1683,6 +1704,16 @@ def torch_lone_row_dropped(model, X, y, X_test, y_test, lr, epochs, batch_size):
     deals = [
         batches[: -(-(len(y) - 1) // batch_size)] for batches in shuffled(y, epochs, batch_size)
     ]
+    return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
+
+
+@mistake_of("train_torch")
+def only_the_first_step_taken(model, X, y, X_test, y_test, lr, epochs, batch_size):
+    """The weights move once, and never again. `model.parameters()` can be gone through only once:
+    call it afresh, or keep it in a list.
+    """
+    first, *others = shuffled(y, epochs, batch_size)
+    deals = [first[:1], *([] for _ in others)]
     return fit(model, (X, y, X_test, y_test), deals, plain_sgd(model, lr))
 
 

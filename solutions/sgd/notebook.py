@@ -123,7 +123,8 @@ def minibatches(n: int, batch_size: int, rng: np.random.Generator) -> list[np.nd
     rows are in random order, with every order equally likely: do not sort them afterwards.
     Every batch has batch_size rows, except that the last may be short. None is empty.
     n is at least 2. batch_size is at least 1, and if it exceeds n there is one shuffled batch.
-    Draw from rng in any way, but use no global generator and no seed of your own.
+    Draw from rng itself, in any way, so that the next call with it gives another epoch. Use no
+    global generator and no seed of your own.
     """
     ### BEGIN SOLUTION
     order = rng.permutation(n)

@@ -20,6 +20,8 @@ RIGHT = "(X @ w + b)"
         (f"return {RIGHT}.astype(int)", "truncated"),
         (f"return {RIGHT}.round(2)", "rounded"),
         (f"return {RIGHT}.clip(-5, 5)", "capped"),
+        (f"return {RIGHT} + 1e-3 * np.sin(X[:, 0] * w[0] + b)", "only_approximate"),
+        (f"return [{RIGHT}[-1]] * len(X)", "last_row_repeated"),
         (f"return {RIGHT}[None]", "wrong_shape"),
         ("return X.sum(axis=1) + b", "argument_ignored"),
         (f"result = {RIGHT}; w[:] = 0; return result", "changes_argument"),

@@ -50,7 +50,7 @@ _ERRORS = (
     (
         r"not be broadcast|mismatch in its core|not aligned|must match the size|shape mismatch"
         r"|dimensions .*must match|same number of dimensions|cannot reshape|cannot be multiplied"
-        r"|non-broadcastable|Incompatible dimensions",
+        r"|non-broadcastable|Incompatible dimensions|-dimensional array given|too many indices",
         "shapes_do_not_fit",
         "Two arrays have shapes that do not fit. Print each `.shape` on the way.",
     ),
@@ -76,9 +76,10 @@ _ERRORS = (
         "The system that it solves has no unique solution.",
     ),
     (
-        r"cannot be interpreted as an integer|indices must be integers|only integers, slices",
+        r"cannot be interpreted as an integer|indices must be (of )?integer|only integers, slices",
         "float_as_index",
-        "A float is used where a whole number is needed. `/` always gives a float.",
+        "A float is used where a whole number is needed. `/` always gives a float, and "
+        "labels can be floats too.",
     ),
     (
         r"bitwise_xor|operand type\(s\) for \^",

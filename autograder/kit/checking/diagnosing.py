@@ -11,7 +11,7 @@ from ..wire import encode
 from .comparing import close, finite, leaves
 from .complaints import Complaint, Kind
 from .key import Case, Key
-from .relations import Named, Seen, related
+from .relations import Named, Seen, related, roughly_related
 from .rules import Matches, Rule
 from .trying import Finding
 
@@ -41,7 +41,9 @@ def diagnose(
             "Large input makes a value on the way overflow, or underflow to 0, although the "
             "answer itself is an ordinary number. Rearrange the formula so that it never has to."
         )
-    return _ignored(runner, function, key, observed) if kind == Kind.VALUES else None
+    if kind != Kind.VALUES:
+        return None
+    return _ignored(runner, function, key, observed) or roughly_related(seen)
 
 
 def nudged(args: Args, place: int) -> list[Args]:

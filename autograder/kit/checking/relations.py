@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..calling import Args
-from .comparing import Leaves, close, leaves, part_name
+from .comparing import ORDINALS, Leaves, close, leaves, part_name
 from .complaints import Complaint
+from .rules import TOLERANCE
+
+ROUGHLY = 0.02
 
 Named = tuple[str, str]  # a mistake's name and its hint
 # Given one leaf of the student's result, the right leaf and the arguments: two things to be equal.
@@ -41,6 +44,13 @@ def related(seen: Sequence[Seen], parameters: Sequence[str]) -> Named | None:
     if any(len(found) != count or any(x.dtype.kind != "f" for x in found) for found in got):
         return None
 
+    if all(_only_misshapen(ours, rights[0]) for ours, rights in zip(got, want, strict=True)):
+        return None
+    if count == 2 and all(close(ours[:1], ours[1:], 0) for ours in got):
+        return "same_result_twice", (
+            "Your two results are always equal. Are they one list or array under two names?"
+        )
+
     def holds(relation: Relation, place: int) -> bool:
         return all(
             any(_equal(relation, ours[place], right[place], case) for right in rights)
@@ -56,6 +66,34 @@ def related(seen: Sequence[Seen], parameters: Sequence[str]) -> Named | None:
         if all(holds(relation, place) for place in wrong):
             return name, f"{subject} {text}"
     return None
+
+
+def roughly_related(seen: Sequence[Seen]) -> Named | None:
+    """Says less than `related`: only where the fault lies, or that it is small."""
+    try:
+        pairs = [
+            (leaves(c.value, c.expected[0]), leaves(c.expected[0], c.expected[0])) for c in seen
+        ]
+    except Complaint:
+        return None
+    if not pairs or any(len(case.expected) > 1 for case in seen):
+        return None
+    if all(len(got) == 2 for got, _ in pairs):
+        for right, wrong in ((0, 1), (1, 0)):
+            cases = zip(pairs, seen, strict=True)
+            if all(close([g[right]], [w[right]], case.tolerance) for (g, w), case in cases):
+                text = f"Your {part_name(right, 2)} is right, so the fault is in what only the "
+                return f"{ORDINALS[wrong]}_result_wrong", f"{text}{ORDINALS[wrong]} one needs."
+    if all(close(got, want, ROUGHLY) for got, want in pairs):
+        return "only_approximate", (
+            "Your result is always close to the right one, but not close enough. Look for a small "
+            "added constant, or an approximation where an exact formula exists."
+        )
+    return None
+
+
+def _only_misshapen(got: Leaves, want: Leaves) -> bool:
+    return close([leaf.ravel() for leaf in got], [leaf.ravel() for leaf in want], TOLERANCE)
 
 
 def _swapped(case: Seen) -> bool:
@@ -181,6 +219,11 @@ _FIXED: tuple[tuple[str, str, Relation], ...] = (
         "reordered",
         "has the right values in the wrong order.",
         lambda g, w, _: (np.sort(g, None).reshape(g.shape), np.sort(w, None).reshape(w.shape)),
+    ),
+    (
+        "last_row_repeated",
+        "has the last row in every place. `[row] * n` repeats one list, and makes no copies.",
+        lambda g, w, _: (g, np.broadcast_to(w[-1], w.shape)),
     ),
     (
         "sign_lost",
