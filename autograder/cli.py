@@ -3,7 +3,8 @@
 import argparse
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NoReturn
 
 from autograder.authoring import commands as authoring
 from autograder.course import commands as course
@@ -13,9 +14,14 @@ from autograder.gradescope import commands as gradescope
 from autograder.lms import commands as lms
 
 
-def parser() -> argparse.ArgumentParser:
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"autograder: {message}. See `{self.prog} --help`.\n")
+
+
+def parsers() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
     """Each command names its function as text, so that `--help` imports none of them."""
-    top = argparse.ArgumentParser(
+    top = _Parser(
         prog="autograder",
         description="Release, grade and return machine-learning assignments through nbgrader.",
     )
@@ -23,17 +29,20 @@ def parser() -> argparse.ArgumentParser:
     demo.register(commands.add_parser, run)
     for group in (course, lms, authoring, gradescope):
         group.register(commands.add_parser)
-    return top
+    return top, commands.choices
 
 
-def run(argv: Sequence[str] | None) -> None:
-    options = vars(parser().parse_args(argv))
+def run(argv: Sequence[str]) -> None:
+    top, commands = parsers()
+    # Only a command's own parser can take options between its other arguments.
+    command = commands.get(argv[0]) if argv else None
+    options = vars(command.parse_intermixed_args(argv[1:]) if command else top.parse_args(argv))
     pkgutil.resolve_name(options.pop("run"))(**options)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        run(argv)
+        run(sys.argv[1:] if argv is None else argv)
     except UserError as error:
         print(f"autograder: {error}", file=sys.stderr)
         return 1
