@@ -1,8 +1,5 @@
 """Runs the reference and the mistakes on cases from a public seed, and packs their results."""
 
-import io
-import zipfile
-
 from autograder.judging.assignment import Assignment
 from autograder.judging.cases import Cases
 from autograder.judging.keys import LiveKey
@@ -12,6 +9,7 @@ from autograder.kit.checking.examining import Examination
 from autograder.kit.checking.rules import Exercise, Matches
 from autograder.kit.quiet import quietly
 from autograder.kit.wire import encode
+from autograder.writing import zipped
 
 PUBLIC_SEED = 2
 SMALL_CASES = 12
@@ -19,15 +17,12 @@ SMALL_CASES = 12
 
 def recorded_results(assignment: Assignment) -> bytes:
 
-    cases, buffer = Cases(assignment, PUBLIC_SEED), io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in assignment.exercises:
-            key = cases[name]
-            data = _whole(assignment, name, key) if isinstance(key, LiveKey) else encode(key)
-            entry = zipfile.ZipInfo(f"{name}.json")
-            entry.create_system = 3
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    cases, files = Cases(assignment, PUBLIC_SEED), {}
+    for name in assignment.exercises:
+        key = cases[name]
+        data = _whole(assignment, name, key) if isinstance(key, LiveKey) else encode(key)
+        files[f"{name}.json"] = data
+    return zipped(files)
 
 
 def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:

@@ -154,10 +154,19 @@ softmax_cross_entropy = Exercise(
     points=4,
 )
 
+
+@st.composite
+def risks_with_exact_predictions(draw):
+    loss, X, y, w, b = draw(risks(sizes(3, 9, smallest=2)))
+    X[0], y[0] = 0, b
+    return loss, X, y, w, b
+
+
 empirical_risk = Exercise(
     Matches(risks(), count=18),
     Matches(risks(losses=[("relative", 1.0)]), count=4),  # it needs more than y - ŷ
     Matches(risks(MANY), count=2),
+    Matches(risks_with_exact_predictions(), count=2, edge="an exact prediction"),
     Matches(risks(rows=ONE), count=4, edge="a single row"),
     Matches(risks(columns=ONE), count=4, edge="a single feature"),
     points=3,

@@ -721,6 +721,18 @@ def loss_given_only_the_error(loss, X, y, w, b):
     return np.mean(loss(y - predict(X, w, b), 0 * y))
 
 
+@mistake_of("empirical_risk", "loss_given_only_the_error")
+def loss_given_zero_and_the_error(loss, X, y, w, b):
+    return np.mean(loss(0 * y, predict(X, w, b) - y))
+
+
+@mistake_of("empirical_risk")
+def zero_losses_left_out(loss, X, y, w, b):
+    """Samples with no loss are left out of your mean. They count too."""
+    losses = loss(y, predict(X, w, b))
+    return losses.sum() / max(np.count_nonzero(losses), 1)
+
+
 @mistake_of("empirical_risk")
 def always_squared_loss(loss, X, y, w, b):
     """You use the squared loss whichever `loss` is passed in. Call the argument."""

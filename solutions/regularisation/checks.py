@@ -109,6 +109,7 @@ def many_samples(draw):
 
 TABLES = samples(sizes(2, 5, smallest=1), sizes(2, 10, smallest=0))
 COLUMN = samples(ONE, sizes(2, 8, smallest=0))
+FAINT = np.array([[-0.03], [0], [0.03]]), np.array([-1.0, 0.5, 2])
 
 fit_least_squares = Exercise(
     Matches(TABLES, count=9, tolerance=FITTED),
@@ -120,6 +121,7 @@ fit_least_squares = Exercise(
         edge="just enough rows to settle the fit",
         tolerance=FITTED,
     ),
+    Matches(st.just(FAINT), count=1, shrink=0, edge="small features", tolerance=2 * FITTED),
     Matches(powers_of_x(), count=1, shrink=0, edge="polynomial features", tolerance=10 * FITTED),
     points=3,
 )
@@ -199,7 +201,6 @@ REDUNDANT = [
     (np.array([[0.0, 2], [1, 2], [3, 2]]), np.array([5.0, 6, 10]), 1.0),
     (np.array([[0.0, 0], [1, 1], [3, 3]]), np.array([5.0, 6, 10]), 1.0),
 ]
-FAINT = np.array([[-0.05], [0], [0.05]]), np.array([-1.0, 0.5, 2])
 SQUARE = (np.array([[0.0, 1, 2], [1, 3, 0], [3, 2, 2]]), np.array([5.0, 6, 10]), 0.5)
 
 fit_ridge = Exercise(

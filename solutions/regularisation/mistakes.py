@@ -561,6 +561,11 @@ def penalty_added_10(X, y):
     return split(solved(with_ones(X), y, 0.0001))
 
 
+@mistake_of("fit_least_squares", "penalty_added")
+def penalty_of_a_millionth(X, y):
+    return split(solved(with_ones(X), y, 1e-6))
+
+
 @mistake_of("fit_least_squares")
 def first_feature_only(X, y):
     """Only the first feature is fitted. `X` may have any number of columns."""
@@ -1348,6 +1353,12 @@ def ridge_scaling_not_undone_2(X, y, lam):
 def tiny_penalty_skipped(X, y, lam):
     """You treat a tiny `lam` as none. Whether it matters depends on the scale of the features."""
     return centred_fit(X, y, len(y) * lam / 2 if lam > 1e-5 else 0)
+
+
+@mistake_of("fit_ridge")
+def half_rounded_down(X, y, lam):
+    """Your fit is right for an even number of rows only. `//` rounds down: use `/` to halve."""
+    return centred_fit(X, y, len(y) // 2 * lam)
 
 
 @mistake_of("soft_threshold")

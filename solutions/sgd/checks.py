@@ -483,6 +483,8 @@ def sgd_at_first_look(student, seed):
 
 
 STEEP = np.array([[1.0], [3.0]]), np.array([2.0, 5.0])
+SMALL_LABELS = np.array([[1.0], [3.0]]), np.array([0.0002, 0.0005])
+TINY = "a loss that is tiny from the start"
 RISING = "a learning rate so large that the loss rises"
 SGD_RUN = {"round_cases": False, "shrink": 40}
 
@@ -503,6 +505,7 @@ train_sgd = Exercise(
     ),
     Matches(runs("one batch", lam=0.0), count=2, edge="`lam` = 0", **SGD_RUN),
     Matches(runs("one batch", columns=ONE), count=2, edge="a single feature", **SGD_RUN),
+    Matches(st.just((*SMALL_LABELS, 0.01, 6, 2, 0.0, seeded_rng(0))), count=1, shrink=0, edge=TINY),
     Matches(st.just((*STEEP, 0.25, 3, 2, 0.0, seeded_rng(0))), count=1, shrink=0, edge=RISING),
     Matches(runs("oversized"), count=2, edge=TOO_LARGE, **SGD_RUN),
     points=4,

@@ -919,6 +919,17 @@ def best_epoch_returned(X, y, lr, epochs, batch_size, lam, rng):
     return min(fits, key=lambda fit: np.mean(residuals(X, y, *fit) ** 2))
 
 
+@mistake_of("train_sgd")
+def stops_once_the_loss_is_small(X, y, lr, epochs, batch_size, lam, rng):
+    """You stop when the loss is small, which depends on the labels' units. Run every epoch."""
+    w, b = 0.0, 0.0
+    for batches in dealt(y, epochs, batch_size, rng):
+        w, b = descend(X, y, [batches], lr, lam, w=w, b=b)
+        if np.mean(residuals(X, y, w, b) ** 2) < 1e-6:
+            break
+    return w, b
+
+
 @mistake_of("train_sgd", "penalty_averaged")
 def penalty_shared_among_batches(X, y, lr, epochs, batch_size, lam, rng):
     """The penalty is shared out among an epoch's batches. Every step takes `lam` as it is."""

@@ -1,0 +1,143 @@
+"""What an assignment declares: its exercises, the rules they must meet, and its experiments."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+
+from ..calling import Args
+from ..plots import Panel
+
+TOLERANCE = 1e-5  # honest float64 answers agree ten times more closely than this
+ROUND_EDGE = "zeros, equal values or the smallest sizes"
+Function = TypeVar("Function", bound=Callable[..., Any])
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Something that must be true on each of `count` drawn cases, and on every example.
+
+    `edge` describes unusual input, as in "a single row". An answer that fails only there keeps
+    half its points. `shrink` bounds the tries spent on finding a smaller failing input.
+    """
+
+    cases: SearchStrategy[Args]
+    _: KW_ONLY
+    count: int = 24
+    examples: Sequence[Args] = ()
+    edge: str = ""
+    shrink: int = 120
+    in_round_numbers: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matches(Rule):
+    """The result equals the reference's, to `tolerance` times its largest entry (at least 1).
+
+    `agrees(result, expected, *args)` replaces that comparison. A known mistake is then recognised
+    by results within `likeness` of its own. Where several results are right,
+    `outcomes(function, *args)` lists all that `function` can give, for the reference and for each
+    mistake alike. Unless `round_cases` is off, a few cases in round numbers are added as an edge.
+    Turn `naming` off where wrong answers give rounding noise, as from a singular system: those
+    cases then help to name only a mistake that first shows on them.
+    """
+
+    tolerance: float = TOLERANCE
+    likeness: float = 0
+    agrees: Callable[..., bool] | None = None
+    outcomes: Callable[..., list[Any]] | None = None
+    round_cases: bool = True
+    naming: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Holds(Rule):
+    """`check(student, *case)` calls the function as it likes, and states facts with `require`.
+
+    The value of `expected(reference, *case)` is recorded, and offered as `student.expected`.
+    """
+
+    check: Callable[..., None]
+    expected: Callable[..., Any] | None = None
+
+
+class Exercise:
+    """A function's points and rules. Rules are tried in order, edges last."""
+
+    def __init__(self, *rules: Rule, points: float) -> None:
+        ordinary = [rule for rule in rules if not rule.edge]
+        if not ordinary or points <= 0:
+            raise ValueError("an exercise needs points, and at least one rule that is not an edge")
+        rounded = [
+            replace(
+                rule, count=rule.count // 3, examples=(), edge=ROUND_EDGE, in_round_numbers=True
+            )
+            for rule in ordinary
+            if isinstance(rule, Matches) and rule.round_cases and rule.count >= 3
+        ]
+        self.rules: list[Rule] = [*ordinary, *(rule for rule in rules if rule.edge), *rounded]
+        self.points = points
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The notebook's function of the same name is called with `**data(rng)`.
+
+    `shows(result, data)` states the behaviour with `require`. Data are drawn until the reference
+    shows it and `screen(run, data)` is true, where `run(**data)` gives the reference's result.
+    """
+
+    shows: Callable[[Any, Data], None]
+    points: float
+    data: Callable[[np.random.Generator], Data]
+    plot: Callable[[Any, Data], Sequence[Panel]]
+    screen: Callable[[Callable[..., Any], Data], bool] | None = None
+
+
+def matches_reference(
+    cases: SearchStrategy[Args],
+    *,
+    points: float,
+    edges: Mapping[str, SearchStrategy[Args]] | None = None,
+    **options: Any,
+) -> Exercise:
+    """An ordinary exercise. `edges` maps a description to unusual cases; see `Matches` for more."""
+    rule = Matches(cases, **options)
+    unusual = [
+        replace(rule, cases=strategy, edge=edge, count=max(1, rule.count // 3), examples=())
+        for edge, strategy in (edges or {}).items()
+    ]
+    return Exercise(rule, *unusual, points=points)
+
+
+def holds(cases: SearchStrategy[Args], **options: Any) -> Callable[[Callable[..., None]], Holds]:
+    """Makes a rule of a function `check(student, *case)`."""
+    return lambda check: Holds(cases, check=check, **options)
+
+
+def experiment(**options: Any) -> Callable[[Callable[[Any, Data], None]], Experiment]:
+    """Makes an experiment of a function `shows(result, data)`, whose docstring is its moral."""
+    return lambda shows: Experiment(shows, **options)
+
+
+def mistake_of(exercise: str, name: str = "") -> Callable[[Function], Function]:
+    """Marks a wrong answer. Its docstring is the hint, and `name` defaults to the function's."""
+
+    def mark(function: Function) -> Function:
+        vars(function)["attempt"] = exercise, name or function.__name__
+        return function
+
+    return mark
+
+
+def answer_of(exercise: str) -> Callable[[Function], Function]:
+    """Marks a right answer that is written differently from the reference."""
+    return mistake_of(exercise)
+
+
+def declared(checks: Mapping[str, Any]) -> dict[str, Exercise | Experiment]:
+    """The exercises and experiments among the names of a `checks.py`."""
+    return {name: item for name, item in checks.items() if isinstance(item, Exercise | Experiment)}

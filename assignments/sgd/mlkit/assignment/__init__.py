@@ -1,0 +1,1 @@
+"""The rules of this assignment, and the results recorded for them."""
