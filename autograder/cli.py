@@ -46,6 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"autograder: {error}", file=sys.stderr)
         return 1
+    except BrokenPipeError:  # whatever read the output has seen enough
+        sys.stdout = None
+        return 1
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         cause = error.strerror or error

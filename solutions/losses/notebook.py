@@ -10,10 +10,10 @@
 # **How to work.** Run the cells from the top. In each exercise, replace `# YOUR CODE HERE` and the
 # `raise` line with your own code, run that cell, then run the check below it. The docstring states
 # everything that is graded. Results are judged, not methods: a loop is as good as a one-liner, a
-# list is as good as an array of the same shape, and a function may call the ones above it. Arrays
-# arrive as floats unless the docstring says otherwise, and your numbers should be right to about
-# five digits. There are {points} automatic points and two written questions. Allow two to three
-# hours.
+# list, a tuple or a tensor is as good as an array of the same shape, and a function may call the
+# ones above it. Arrays arrive as floats unless the docstring says otherwise, and your numbers
+# should be right to about five digits. There are {points} automatic points and two written
+# questions. Allow two to three hours.
 #
 # Keep this notebook in its folder, beside `mlkit`. The first cell says if anything is missing.
 
@@ -380,7 +380,8 @@ def empirical_risk(loss: Callable, X: np.ndarray, y: np.ndarray, w: np.ndarray, 
     """Return the mean loss of the linear model (w, b) on the samples X, y, as one number.
 
     loss(y, y_hat) takes the labels first and the predictions second, and returns one loss for each
-    sample. It may be any such function, symmetric or not.
+    sample. It may be any such function, symmetric or not. You may call it on all the samples at
+    once, or on one at a time.
     X has shape (n, d), y (n,) and w (d,). n and d may be 1. Leave the arguments unchanged.
     """
     ### BEGIN SOLUTION

@@ -9,10 +9,10 @@
 # **How to work.** Run the cells from the top. In each exercise, replace `# YOUR CODE HERE` and the
 # `raise` line with your own code, run that cell, then run the check below it. The docstring states
 # everything that is graded. Results are judged, not methods: a loop is as good as a one-liner, a
-# list is as good as an array of the same shape, and a function may call the ones above it. Arrays
-# arrive as floats unless the docstring says otherwise, and your numbers should be right to about
-# five digits. There are {points} automatic points and two written questions. Allow two to three
-# hours.
+# list, a tuple or a tensor is as good as an array of the same shape, and a function may call the
+# ones above it. Arrays arrive as floats unless the docstring says otherwise, and your numbers
+# should be right to about five digits. There are {points} automatic points and two written
+# questions. Allow two to three hours.
 #
 # Keep this notebook in its folder, beside `mlkit`. The first cell says if anything is missing.
 

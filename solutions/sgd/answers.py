@@ -111,7 +111,7 @@ def sgd_with_a_generator_per_epoch(X, y, lr, epochs, batch_size, lam, rng):
     for seed in rng.integers(2**31, size=epochs):
         for rows in minibatches(len(X), batch_size, np.random.default_rng(seed)):
             w, b = sgd_step(X[rows], y[rows], w, b, lr=lr, lam=lam)
-    return [w.tolist(), b]
+    return [list(w), b]
 
 
 @answer_of("train_sgd")

@@ -10,10 +10,10 @@
 # **How to work.** Run the cells from the top. In each exercise, replace `# YOUR CODE HERE` and the
 # `raise` line with your own code, run that cell, then run the check below it. The docstring states
 # everything that is graded. Results are judged, not methods: a loop is as good as a one-liner, a
-# list is as good as an array of the same shape, and a function may call the ones above it. Arrays
-# arrive as floats unless the docstring says otherwise, and your numbers should be right to about
-# five digits. There are {points} automatic points and two written questions. Allow two to three
-# hours.
+# list, a tuple or a tensor is as good as an array of the same shape, and a function may call the
+# ones above it. Arrays arrive as floats unless the docstring says otherwise, and your numbers
+# should be right to about five digits. There are {points} automatic points and two written
+# questions. Allow two to three hours.
 #
 # Keep this notebook in its folder, beside `mlkit`. The first cell says if anything is missing.
 
@@ -359,7 +359,7 @@ def train_torch(
     model is any module that maps (n, d) to (n, 1), linear or not. It arrives with no gradients,
     and has no dropout or batch normalisation. The tensors are float32: each X is (n, d) and each
     y is (n,). The sets may differ in size, and batch_size may exceed n.
-    Shuffle with torch's or NumPy's global generator, and set no seed: each call must shuffle
+    Shuffle with any generator, such as torch's global one, but set no seed: each call must shuffle
     differently. Leave the four tensors unchanged.
     """
 

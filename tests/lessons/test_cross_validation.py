@@ -114,6 +114,11 @@ def test_no_choice_hangs_on_rounding(assignment, reference, seed):
             candidates, *rest = assignment.runner.build(case.args)
             different = set(candidates.values())
             best, *others = sorted(reference.cross_validate(fit, *rest)[1] for fit in different)
+            if rule.edge == "an exact tie between different models":
+                (X, y, ((train, held_out),)) = rest
+                predicted = {fit(X[train], y[train])(X[held_out]).tobytes() for fit in different}
+                assert len(predicted) == 1  # so every way of scoring them ties too
+                continue
             assert all(other > best * (1.001 if rule.edge else 1.05) for other in others)
 
 
