@@ -47,14 +47,14 @@ def demo(folder: Path, run_command: Run) -> None:
         add_students(course, [Student(p.id, p.first_name, p.last_name) for p in CLASS])
         for name in course.assignments():
             _teach(course, name, announced)
-        announced("export", "--partial", "--out", "grades.csv")
+        announced("export", "--partial", "--out", "class-grades.csv")
     finally:
         os.chdir(start)
     first = course.assignments()[0]
     say("\nDone. The class and its marks are made up. Open these:\n")
     say(f"  one student's feedback  {course.feedback_file(SHOWN, first)}")
     say(f"  the class report        {root / 'reports' / first}.html")
-    say(f"  the grades              {root / 'grades.csv'}")
+    say(f"  the grades              {root / 'class-grades.csv'}")
     say(f"  a student's notebook    {root / 'assignments' / first / first}.ipynb")
     say(f"\nThe written answers of {UNMARKED} wait for a mark: run `jupyter lab` in {root},")
     say("and choose Nbgrader, then Formgrader.")
