@@ -33,8 +33,8 @@ from mlkit.checking import (
 )
 from mlkit.plots import Panel, Series
 
-# Random functions are judged by their properties. Only the `shuffles` rules can fail a right
-# answer, by the bounds in `mlkit.checking.chance`: less than once in 10^8 runs in all.
+# Random functions are judged by their properties. Only the tests of fair shuffling can fail a
+# right answer, by the bounds in `mlkit.checking.chance`: less than once in 10^7 runs in all.
 
 
 def explained(verify, cause):
@@ -174,6 +174,25 @@ def gives_every_row_a_turn(student, n, *others):
         require(is_fair, f"{text} times, and others far more often.", "partly_shuffled")
 
 
+def favours_no_stretch(first_half, *others):
+    """A slight lean, as from swapping each row with any other, shows only over many rows.
+
+    The ten rows at each end are not counted, since a right answer may sort its folds by them.
+    """
+
+    def check(student, n, *args):
+        halves = [first_half(result) for result in student.many(in_other_states((n, *args), 40))]
+        rows, ends = np.concatenate(halves), np.array([10, 300, 550, 800, 990])
+        counts, trials = np.histogram(rows, ends - 0.5)[0], len(halves) * np.diff(ends)
+        chance = min(len(rows) / len(halves) / n, 1)
+        is_fair = not any(map(surprising, counts, trials, [chance] * len(counts)))
+        require(
+            is_fair, "Over many states of `rng`, some rows lean to one part.", "partly_shuffled"
+        )
+
+    return Holds(with_rng(1000, *others), check=check, count=1, shrink=0)
+
+
 @st.composite
 def splits(draw, low=24, high=150):
     if is_round():
@@ -219,6 +238,7 @@ train_val_test_split = Exercise(
         with_rng(60, (0.4, 0.35, 0.25)), check=shuffles(*SPLIT_RULE, states=32), count=1, shrink=0
     ),
     Holds(with_rng(4, (0.5, 0.25, 0.25)), check=gives_every_row_a_turn, count=1, shrink=0),
+    favours_no_stretch(lambda result: three_parts(result)[0], (0.5, 0.25, 0.25)),
     Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=5), count=1, shrink=0),
     Holds(
         splits_with_a_tiny_part(),
@@ -328,6 +348,7 @@ k_fold_indices = Exercise(
     Holds(foldings(), check=SOUND_FOLDS, count=4, examples=REMAINDERS, shrink=24),
     # With two folds, 44 states expose a single row, or pair of rows, that never moves.
     Holds(with_rng(61, 2), check=shuffles(*FOLD_RULE, states=44), count=1, shrink=0),
+    favours_no_stretch(lambda result: pairs_in(result, 1000, 2)[0][1], 2),
     Holds(with_rng(120, 4), check=shuffles(*FOLD_RULE, states=5), count=1, shrink=0),
     Holds(
         one_row_each(),

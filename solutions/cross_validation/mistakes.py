@@ -11,6 +11,13 @@ def cut(rows, fractions):
     return np.split(rows, [round(n * fractions[0]), round(n * (fractions[0] + fractions[1]))])
 
 
+def swapped_anywhere(n, rng):
+    rows = list(range(n))
+    for place, other in enumerate(rng.integers(n, size=n).tolist()):
+        rows[place], rows[other] = rows[other], rows[place]
+    return np.array(rows)
+
+
 def paired(n, parts):
     return [(np.setdiff1d(np.arange(n), part), part) for part in parts]
 
@@ -300,6 +307,11 @@ def no_row_may_stay(n, fractions, rng):
     return cut(rows, fractions)
 
 
+@mistake_of("train_val_test_split", "partly_shuffled")
+def split_by_naive_swaps(n, fractions, rng):
+    return cut(swapped_anywhere(n, rng), fractions)
+
+
 @mistake_of("k_fold_indices")
 def remainder_dropped(n, k, rng):
     """Every part has `n // k` rows, so the rows left over are never validated. Share them out, one
@@ -525,6 +537,11 @@ def remainder_not_shuffled(n, k, rng):
     """Every row, the first and the last too, needs the same chance of each part."""
     rows = np.append(rng.permutation(n - n % k), np.arange(n - n % k, n))
     return paired(n, [rows[i::k] for i in range(k)])
+
+
+@mistake_of("k_fold_indices", "partly_shuffled")
+def folds_by_naive_swaps(n, k, rng):
+    return paired(n, np.array_split(swapped_anywhere(n, rng), k))
 
 
 @mistake_of("cross_validate")

@@ -146,7 +146,7 @@ p_norm = Exercise(
     Matches(
         vectors_with(POWERS),
         count=0,
-        examples=[pair([0, 0], 2.0), pair([0, -2, 2], 2.5)],
+        examples=[pair([0, 0], 2.0), pair([0, 0], 10.0), pair([0, -2, 2], 2.5)],
         edge="weights of zero",
     ),
     points=2,
