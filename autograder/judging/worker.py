@@ -5,6 +5,7 @@ The two ends exchange pickles. Both are ours; what student code sends reaches ne
 
 import _thread
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -111,6 +112,7 @@ def serve() -> None:
 
 
 def _judge(requests: "queue.SimpleQueue[Any]", replies: IO[bytes], stack: Any) -> None:
+    gc.disable()  # starting makes little garbage, and a great many objects to sift
     from autograder.judging.judge import Judge
 
     if (setup := requests.get()) is None:
@@ -123,6 +125,8 @@ def _judge(requests: "queue.SimpleQueue[Any]", replies: IO[bytes], stack: Any) -
     judge = Judge(Source(root / setup.source), cache=root / setup.cache, **options)
     stack.enter_context(judge)
     judge.prepare()
+    gc.freeze()
+    gc.enable()
     _send(replies, judge.assignment.max_score)
     for student, work in iter(requests.get, None):
         if isinstance(work, Path):
