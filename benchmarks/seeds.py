@@ -48,12 +48,11 @@ def _try(name: str, seeds: range) -> Counter[str]:
     """The judge's rules and cases, but in this process: a sandbox each would take hours."""
     assignment = load_assignment(find_source(name))
     lesson, counts = assignment.lesson, Counter[str]()
-    given = compile(lesson.given, "<lesson>", "exec")
 
     def runner(code: str) -> LocalRunner:
         names = {"__name__": "__main__"}
         exec(f"{lesson.reference}\n{code}", names)
-        return LocalRunner(names, given, lesson.functions)
+        return LocalRunner(names, lesson.given, lesson.functions)
 
     # The reference meets every function and experiment, and each other answer its own function.
     trials = [("right", "the reference", runner(""), exercise) for exercise in assignment.exercises]

@@ -1,14 +1,14 @@
 """Tests an assignment's checks, by handing the real judge answers that are known right or wrong."""
 
 import contextlib
-import dataclasses
 import difflib
-import functools
 import json
+import math
 import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
 from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.judge import Judge
+from autograder.judging.lesson import read_lesson
 from autograder.judging.pool import cores
 from autograder.judging.source import (
     BUNDLED,
@@ -27,11 +28,11 @@ from autograder.judging.source import (
     nearest_solutions,
     sources_in,
 )
-from autograder.kit.limits import Limits
-from autograder.parallel import processes
+from autograder.judging.worker import Setup, Worker, WorkerLost
 from autograder.reading.submission import Cell, Submission
 from autograder.sandbox.confinement import why_unconfinable
 from autograder.sandbox.host import SandboxError
+from autograder.sandbox.interpreters import Origin, new_origin
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
 
@@ -76,21 +77,24 @@ def audit(
     mutants: bool = True,
     workers: int | None = None,
 ) -> Audit:
-    """Audits the exercises in `only`, by default all. With one worker it starts no other judge."""
+    """Audits the exercises in `only`, by default all."""
     outline(source)
-    assignment = load_assignment(source)
-    chosen = _chosen(assignment, only)
-    planned = list(trials(assignment, chosen, mutants))
-    workers = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
-    seed = LOOSE_SEED if seed is None else seed
-    with tempfile.TemporaryDirectory() as cache, processes(workers) as pool:
-        setting = (source, seed, Path(cache), assignment.limits)
-        others = [pool.submit(_run, *setting, planned[i::workers]) for i in range(1, workers)]
-        stub = _untouched(source, chosen)
-        findings = _run(*setting, [stub, *planned[::workers]])
-        findings += [finding for other in others for finding in other.result()]
+    with contextlib.ExitStack() as stack:
+        origin = stack.enter_context(new_origin(read_lesson(source).packages))
+        assignment = load_assignment(source)
+        chosen = _chosen(assignment, only)
+        planned = [*trials(assignment, chosen, mutants), _untouched(source, chosen)]
+        setup = Setup(
+            source.folder.resolve(),
+            Path(stack.enter_context(tempfile.TemporaryDirectory())),
+            LOOSE_SEED if seed is None else seed,
+            confined=why_unconfinable() is None,  # the code is the staff's own: either way is safe
+            only=list(dict.fromkeys(name for trial in planned for name in trial.graded)),
+        )
+        count = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
+        findings = _findings(setup, origin, planned, count)
     findings += _unusable_entries(assignment, chosen, everything=only is None)
-    tried = Counter(trial.kind for trial in (stub, *planned))
+    tried = Counter(trial.kind for trial in planned)
     return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
 
 
@@ -109,29 +113,26 @@ def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
     return Trial("stub", "", "the untouched notebook", code, tuple(chosen))
 
 
-def _run(
-    source: Source, seed: int, cache: Path, limits: Limits, share: Sequence[Trial]
+def _findings(
+    setup: Setup, origin: Origin | None, planned: Sequence[Trial], count: int
 ) -> list[Finding]:
-    """Mutants go to a judge of their own, which has less patience."""
-    short = dataclasses.replace(limits, call_seconds=min(limits.call_seconds, MUTANT_SECONDS))
-    confined = why_unconfinable() is None  # the code is the staff's own, so either way is safe
-    start = functools.partial(Judge, source, seed=seed, confined=confined, cache=cache)
-    with contextlib.ExitStack() as stack:
-        judges = {
-            hurried: stack.enter_context(start(limits=short if hurried else limits))
-            for hurried in {trial.kind == "mutant" for trial in share}
-        }
-        # Each worker draws what no other is drawing, instead of queuing for it.
-        needed = dict.fromkeys(name for trial in share for name in trial.graded)
-        for judge in judges.values():
-            judge.cases.prepare(needed)
-        return [found for trial in share for found in _try(judges[trial.kind == "mutant"], trial)]
+    waiting = iter(planned)
+
+    def drive(worker: Worker) -> list[Finding]:
+        return [finding for trial in waiting for finding in worker.run(_try, trial)]
+
+    with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as stack:
+        workers = [
+            stack.enter_context(contextlib.closing(Worker(setup, origin))) for _ in range(count)
+        ]
+        try:
+            return [finding for share in threads.map(drive, workers) for finding in share]
+        except WorkerLost as error:
+            raise UserError(f"In the audit, {error}. Free some memory, and run again.") from error
 
 
 def _try(judge: Judge, trial: Trial) -> list[Finding]:
     cells = tuple(Cell("code", text) for text in trial.cells)
-    for name in trial.graded:
-        judge.cases[name]  # a fault in drawing is no finding about this trial: it ends the audit
     try:
         with judge.assignment.blaming_source():
             result = judge.grade(
@@ -140,6 +141,7 @@ def _try(judge: Judge, trial: Trial) -> list[Finding]:
                 only=trial.graded,
                 explain=trial.kind == "mistake",
                 shrink=trial.shrink,
+                call_seconds=MUTANT_SECONDS if trial.kind == "mutant" else math.inf,
             )
     except SandboxError as error:
         raise UserError(f"{error} Run the audit again.") from error

@@ -10,8 +10,8 @@ from autograder.errors import UserError
 from autograder.judging import recording
 from autograder.judging.pool import cores
 from autograder.judging.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
+from autograder.kit.environment import KIT_NAME
 from autograder.parallel import processes
-from autograder.sandbox.supply import KIT_NAME
 from autograder.writing import write_atomic
 
 RECORDED = f"{KIT_NAME}/assignment"

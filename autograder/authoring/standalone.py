@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from autograder.authoring.building import TEMPLATES, built_files
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 from autograder.writing import zipped
 
 # Colab reads the first key and JupyterLab the second.

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import BinaryIO
 
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 
 # Windows has neither flag. Without the second, opening a named pipe would never return.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)

@@ -23,7 +23,7 @@ from autograder.course.configuration import load_config
 from autograder.course.records import Records
 from autograder.errors import UserError
 from autograder.judging.source import COURSE_FILE, Source, find_source, sources_in
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 from autograder.writing import write_atomic
 
 if TYPE_CHECKING:

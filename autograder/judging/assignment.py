@@ -36,8 +36,7 @@ class Assignment:
     @functools.cached_property
     def runner(self) -> LocalRunner:
         """Calls the reference, in this process."""
-        given = compile(self.lesson.given, "<lesson>", "exec")
-        return LocalRunner(vars(self.reference), given, self.lesson.functions)
+        return LocalRunner(vars(self.reference), self.lesson.given, self.lesson.functions)
 
     @functools.cached_property
     def mistakes(self) -> list[Attempt]:

@@ -17,13 +17,15 @@ from autograder.judging.results import Result, own_fault
 from autograder.judging.source import Source, judge_digest
 from autograder.judging.worker import Graded, Setup, Worker, WorkerLost
 from autograder.reading.submission import Submission
+from autograder.sandbox.interpreters import new_origin
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
 AHEAD = 3  # submissions sent for each thread of the cluster
 
-# On a Dask worker: the judge that each of its threads keeps for a run.
-_judges: dict[tuple[str, int], Worker] = {}
+# On a Dask worker: the judges of each run.
+_crews: dict[str, "_Crew"] = {}
+_turn = threading.Lock()
 
 
 @contextlib.contextmanager
@@ -73,6 +75,7 @@ def _results(
     shared = client.submit(_identity, setup, pure=False)
     running = distributed.as_completed(loop=client.loop)
     sent: dict[Any, tuple[str, Submission]] = {}
+    packages = list(assignment.lesson.packages)
     room, waiting = AHEAD * sum(client.nthreads().values()), iter(jobs)
     while True:
         for student, path in itertools.islice(waiting, max(room, 1) - len(sent)):
@@ -80,7 +83,7 @@ def _results(
             if isinstance(found, Result):
                 yield found, None
                 break
-            arguments = run, judge_digest(), shared, _Sealed(student, found)
+            arguments = run, judge_digest(), packages, shared, _Sealed(student, found)
             future = client.submit(_grade, *arguments, pure=False, retries=2)
             sent[future] = student, replace(found, beside={})
             running.add(future)
@@ -105,19 +108,35 @@ def _identity(setup: Setup) -> Setup:
     return setup
 
 
-def _grade(run: str, digest: str, setup: Setup, work: _Sealed) -> Result:
+class _Crew(contextlib.ExitStack):
+    """One judge for each thread of a Dask worker, all copied from one origin."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        super().__init__()
+        self._origin = self.enter_context(new_origin(packages))
+        self._judges: dict[int, Worker] = {}
+
+    def grade(self, setup: Setup, work: _Sealed) -> Result:
+        thread = threading.get_ident()
+        if thread not in self._judges:
+            self._judges[thread] = Worker(setup, self._origin)
+            self.callback(self._judges[thread].close)
+        try:
+            return self._judges[thread].grade(work.student, work.submission)[0]
+        except BaseException:
+            self._judges.pop(thread).close()
+            raise
+
+
+def _grade(run: str, digest: str, packages: list[str], setup: Setup, work: _Sealed) -> Result:
     if digest != judge_digest():
         raise UserError("A Dask worker has another version of autograder. Install this one there.")
-    place = run, threading.get_ident()
-    if place not in _judges:
-        _judges[place] = Worker(setup)
-    try:
-        return _judges[place].grade(work.student, work.submission)[0]
-    except BaseException:
-        _judges.pop(place).close()
-        raise
+    with _turn:
+        if run not in _crews:
+            _crews[run] = _Crew(packages)
+    return _crews[run].grade(setup, work)
 
 
 def _release(run: str) -> None:
-    for place in [place for place in list(_judges) if place[0] == run]:
-        _judges.pop(place).close()
+    if crew := _crews.pop(run, None):
+        crew.close()

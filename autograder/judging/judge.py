@@ -1,5 +1,6 @@
 """Grades submissions: holds the references and the scores, and never runs student code."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -66,10 +67,6 @@ class Judge:
         self._seed = seed
         self.cases = Cases(self.assignment, seed, self._cache)
 
-    def prepare(self) -> None:
-        """Has every case ready, sharing the drawing with any other judge on the same cache."""
-        self.cases.prepare()
-
     def grade_path(self, student: str, path: Path) -> tuple[Result, Submission | None]:
         """Whatever goes wrong with one submission becomes its status. A faulty source raises."""
         found = read(student, path, self.assignment, self.limits)
@@ -93,12 +90,13 @@ class Judge:
         only: Collection[str] | None = None,
         explain: bool = True,
         shrink: bool = True,
+        call_seconds: float = math.inf,
     ) -> Result:
         verdicts: dict[str, Verdict] = {}
         exercises = {
             n: e for n, e in self.assignment.exercises.items() if only is None or n in only
         }
-        with self._sandbox.open(submission) as session:
+        with self._sandbox.open(submission, call_seconds) as session:
             for name, exercise in exercises.items():
                 if isinstance(exercise, Exercise):
                     verdicts[name] = self._function(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.judging.source import Source
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 
 _MARKER = re.compile(r"#+\s*(BEGIN|END) SOLUTION")
 _KIT_CALLS = (f"{KIT_NAME}.check", f"{KIT_NAME}.experiment")

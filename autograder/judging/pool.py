@@ -16,12 +16,13 @@ from autograder.judging.lesson import read_lesson
 from autograder.judging.results import own_fault
 from autograder.judging.source import LOOSE_SEED, Source
 from autograder.judging.worker import Graded, Setup, Worker, WorkerLost
+from autograder.sandbox.interpreters import Origin, new_origin
 
 Job = tuple[str, Path]
 WAITING_RESULTS = 500
 STUCK_SECONDS = 2  # a submission is stuck after this long, and ten times the quickest right one
 TICK = 0.2
-SPARES, SPARES_WITH_TORCH = 6, 1  # a worker takes about 70 MB, or 250 MB with torch
+SPARES = 6  # a worker takes about 60 MB
 
 
 @contextlib.contextmanager
@@ -45,8 +46,8 @@ def grade_all(
 
             yield stack.enter_context(grade_on_cluster(scheduler, setup, jobs))
         else:
-            spares = SPARES_WITH_TORCH if "torch" in read_lesson(source).packages else SPARES
-            pool = _Pool(setup, jobs, min(workers or cores(), len(jobs)), spares)
+            origin = stack.enter_context(new_origin(read_lesson(source).packages))
+            pool = _Pool(setup, origin, jobs, min(workers or cores(), len(jobs)))
             stack.callback(pool.close)
             yield pool.results()
 
@@ -59,9 +60,9 @@ def cores() -> int:
 class _Pool:
     """One thread drives each worker. While one is stuck on a submission, a spare takes its turn."""
 
-    def __init__(self, setup: Setup, jobs: Sequence[Job], size: int, spares: int) -> None:
-        self._setup, self._size, self._count = setup, size, len(jobs)
-        self._most, self._numbers = size + spares, itertools.count()
+    def __init__(self, setup: Setup, origin: Origin | None, jobs: Sequence[Job], size: int) -> None:
+        self._setup, self._origin, self._size, self._count = setup, origin, size, len(jobs)
+        self._most, self._numbers = size + SPARES, itertools.count()
         self._jobs = deque(jobs)
         self._finished: queue.Queue[Graded | BaseException] = queue.Queue(WAITING_RESULTS)
         self._workers: list[Worker] = []
@@ -106,7 +107,7 @@ class _Pool:
         with self._turn:
             if self._closed:
                 raise WorkerLost
-            self._workers.append(worker := Worker(self._setup))
+            self._workers.append(worker := Worker(self._setup, self._origin))
         try:
             worker.ready()
         except WorkerLost as error:

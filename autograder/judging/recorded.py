@@ -16,7 +16,6 @@ SMALL_CASES = 12
 
 
 def recorded_results(assignment: Assignment) -> bytes:
-
     cases, files = Cases(assignment, PUBLIC_SEED), {}
     for name in assignment.exercises:
         key = cases[name]
@@ -27,14 +26,12 @@ def recorded_results(assignment: Assignment) -> bytes:
 
 def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:
     """The key with every mistake's results, and the smallest input that shows each mistake."""
-
     exercise = assignment.exercises[name]
     assert isinstance(exercise, Exercise)
     rules = exercise.rules
     small = [
         drawing.draw(rule, PUBLIC_SEED, min(SMALL_CASES, rule.shrink // 4), True) for rule in rules
     ]
-    given = compile(assignment.lesson.given, "<lesson>", "exec")
     for number, mistake in enumerate(m for m in assignment.mistakes if m.exercise == name):
         key.mistakes.append(
             [
@@ -46,7 +43,7 @@ def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:
         )
         reseed(0)
         with quietly():
-            runner = LocalRunner({name: mistake.function}, given, ())
+            runner = LocalRunner({name: mistake.function}, assignment.lesson.given, ())
             examination = Examination(runner, name, exercise, key)
             if examination.finding:
                 small[examination.rule].append(examination.smallest(examination.finding).case.args)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.judging.lesson import read_lesson
 from autograder.judging.source import BUNDLED_BUILDS, Source
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 
 KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
 FILES = ("__init__.py", "checks.py", "manifest.json", "recorded.zip")

@@ -14,19 +14,24 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from autograder.errors import UserError
 from autograder.judging.results import Result
 from autograder.judging.source import PACKAGE, Source
 from autograder.reading.submission import Submission
+from autograder.sandbox import interpreters
+from autograder.sandbox.interpreters import Origin
+
+if TYPE_CHECKING:
+    from autograder.judging.judge import Judge
 
 Graded = tuple[Result, Submission | None]
-_START = "import sys; sys.path[:] = sys.argv[1:]; import autograder.judging.worker as w; w.serve()"
-_ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
+Arguments = ParamSpec("Arguments")
+Reply = TypeVar("Reply")
 _PATIENCE = 3  # seconds for a worker to clean up before it is killed
 
 
@@ -40,6 +45,7 @@ class Setup:
     confined: bool
     hidden: Sequence[Path] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
+    only: Sequence[str] | None = None  # the exercises whose cases will be needed
 
 
 class WorkerLost(Exception):
@@ -47,52 +53,71 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """Starts at once. `ready` waits until it has its cases."""
+    """Starts at once, as a copy of `origin` if given. `ready` waits until it has its cases."""
 
-    def __init__(self, setup: Setup) -> None:
-        # The working folder may hold students' files, which must never be imported by a judge.
-        path = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *path, str(PACKAGE.parent)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
-            start_new_session=True,  # Ctrl-C is for the command, which then closes its workers
-        )
+    def __init__(self, setup: Setup, origin: Origin | None) -> None:
+        (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
+        self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        try:
+            streams = their_input, their_output, 2
+            self._process = interpreters.start(f"{__name__}:serve", PACKAGE, streams, origin, True)
+        finally:
+            os.close(their_input)
+            os.close(their_output)
         self._setup: Setup | None = setup
+        self._closing = threading.Lock()
         self.max_score = 0.0
 
     def ready(self) -> None:
         if self._setup:
-            self.max_score, self._setup = self._ask(self._setup), None
+            # The working folder may hold students' files, which must never be imported by a judge.
+            path = [Path(entry) for entry in sys.path if Path(entry).resolve() != Path.cwd()]
+            self.max_score = self._ask((self._setup, Path.cwd(), path, dict(os.environ)))
+            self._setup = None
+
+    def run(
+        self,
+        task: "Callable[Concatenate[Judge, Arguments], Reply]",
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Reply:
+        """What `task` returns when it is given the judge. It must be a module's own function."""
+        self.ready()
+        reply: Reply = self._ask((task, args, kwargs))
+        return reply
 
     def grade(self, student: str, work: Path | Submission) -> Graded:
-        self.ready()
-        graded: Graded = self._ask((student, work))
-        return graded
+        return self.run(_grade, student, work)
 
     def stop(self) -> None:
-        assert self._process.stdin
         with contextlib.suppress(OSError):
-            self._process.stdin.close()
+            self._requests.close()
 
     def close(self) -> None:
         self.stop()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(_PATIENCE)
-        self._process.kill()
-        self._process.wait()
+        with self._closing:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(0 if self._setup else _PATIENCE)
+            self._process.kill()
+            self._process.wait()
+            self._replies.close()
 
     def _ask(self, request: object) -> Any:
-        assert self._process.stdin and self._process.stdout
         try:
-            _send(self._process.stdin, request)
-            reply = pickle.load(self._process.stdout)
+            _send(self._requests, request)
+            reply = pickle.load(self._replies)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
             raise WorkerLost("a grading process ended unexpectedly") from error
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+
+def _grade(judge: "Judge", student: str, work: Path | Submission) -> Graded:
+    if isinstance(work, Submission):
+        return judge.grade_safely(student, work), None
+    result, submission = judge.grade_path(student, work)
+    return result, submission and replace(submission, beside={})
 
 
 def serve() -> None:
@@ -101,39 +126,52 @@ def serve() -> None:
     os.dup2(2, 1)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError), contextlib.ExitStack() as stack:
+        threading.Thread(target=_listen, args=(requests,), daemon=True).start()
         try:
-            _judge(requests, replies, stack)
+            if first := requests.get():
+                judge = _start(stack, *first)
+                _send(replies, judge.assignment.max_score)
+                for task, args, kwargs in iter(requests.get, None):
+                    _send(replies, task(judge, *args, **kwargs))
         except (UserError, OSError) as error:
             _send(replies, error)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     os._exit(0)  # tearing the interpreter down takes longer than grading ten submissions
 
 
-def _judge(requests: "queue.SimpleQueue[Any]", replies: IO[bytes], stack: Any) -> None:
+def _start(
+    stack: contextlib.ExitStack,
+    setup: Setup,
+    folder: Path,
+    path: list[Path],
+    variables: dict[str, str],
+) -> "Judge":
+    """An assignment's own code finds the folder, modules and variables that the command has."""
     gc.disable()  # starting makes little garbage, and a great many objects to sift
+    os.chdir(folder)
+    sys.path[:] = map(str, path)
+    os.environ.clear()
+    os.environ.update(variables | interpreters.ONE_THREAD)
+    tempfile.tempdir = None
     from autograder.judging.judge import Judge
 
-    if (setup := requests.get()) is None:
-        return
     root = Path(stack.enter_context(tempfile.TemporaryDirectory())) if setup.files else Path()
     for name, data in setup.files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)
-    options = {"seed": setup.seed, "confined": setup.confined, "hidden": setup.hidden}
-    judge = Judge(Source(root / setup.source), cache=root / setup.cache, **options)
-    stack.enter_context(judge)
-    judge.prepare()
+    judge = Judge(
+        Source(root / setup.source),
+        cache=root / setup.cache,
+        seed=setup.seed,
+        confined=setup.confined,
+        hidden=setup.hidden,
+        origin=Origin.inherited,
+    )
+    stack.enter_context(judge).cases.prepare(setup.only)
     gc.freeze()
     gc.enable()
-    _send(replies, judge.assignment.max_score)
-    for student, work in iter(requests.get, None):
-        if isinstance(work, Path):
-            result, submission = judge.grade_path(student, work)
-            _send(replies, (result, submission and replace(submission, beside={})))
-        else:
-            _send(replies, (judge.grade_safely(student, work), None))
+    return judge
 
 
 def _listen(requests: "queue.SimpleQueue[Any]") -> None:
@@ -144,6 +182,16 @@ def _listen(requests: "queue.SimpleQueue[Any]") -> None:
     requests.put(None)
 
 
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """Paths go as bytes: a worker reads names as UTF-8, whatever the command's locale is."""
+        return (_path, (os.fsencode(value),)) if isinstance(value, Path) else NotImplemented
+
+
+def _path(name: bytes) -> Path:
+    return Path(os.fsdecode(name))
+
+
 def _send(stream: IO[bytes], message: object) -> None:
-    stream.write(pickle.dumps(message))
+    _Pickler(stream).dump(message)
     stream.flush()

@@ -36,7 +36,7 @@ def verdict(name: str, namespace: Namespace) -> Verdict:
     if name not in exercises:
         raise ValueError(f"There is no exercise {name!r}. Choose from: {', '.join(exercises)}.")
     exercise = exercises[name]
-    runner = LocalRunner(namespace, _given(), manifest()["functions"])
+    runner = LocalRunner(namespace, manifest()["given"], manifest()["functions"])
     with quietly(), seeded(drawing.derive(name)):
         if isinstance(exercise, Experiment):
             return run_experiment(runner, name, exercise, Case(*decode(_recorded(name))))
@@ -59,7 +59,7 @@ def show(function: Callable[[], Any]) -> None:
     try:
         panels = function()
     except NotImplementedError as error:
-        outcome = LocalRunner(function.__globals__, _given(), ()).failure(error)
+        outcome = LocalRunner(function.__globals__, manifest()["given"], ()).failure(error)
         try:
             require_returned(function.__name__, outcome)
         except Complaint as complaint:
@@ -134,11 +134,6 @@ def _exercises() -> dict[str, Exercise | Experiment]:
 def _recorded(name: str) -> bytes:
     with zipfile.ZipFile(RECORDING / "recorded.zip") as archive:
         return archive.read(f"{name}.json")
-
-
-@functools.cache
-def _given() -> Any:
-    return compile(manifest()["given"], "<lesson>", "exec")
 
 
 @functools.cache

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.kit.environment import KIT_NAME
 from autograder.reading.archives import MB, ArchiveLimits, is_shadow, members
 from autograder.reading.formats import ZIP
 from autograder.reading.submission import Unreadable
 
 MAX_ZIP_DEPTH = 3
 CHECKPOINTS = ".ipynb_checkpoints"
-_NOT_THEIR_FOLDERS = {"mlkit", "__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"}
+_NOT_THEIR_FOLDERS = {KIT_NAME, "__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"}
 _NOT_THEIR_FILES = {"timestamp.txt", "submission_secret.txt", "requirements.txt", "Thumbs.db"}
 
 

@@ -13,7 +13,6 @@ import shutil
 import signal
 import socket
 import sys
-import tempfile
 import threading
 import time
 import traceback
@@ -81,9 +80,6 @@ class Server:
         self._started: float | None = None  # when the running top-level statement did
         self._threads = 1  # when it began
         self._output = 0
-        for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
-            os.environ[name] = self._folder
-        tempfile.tempdir = self._folder
         sys.argv[:] = ["submission.py"]
         sys.dont_write_bytecode = True
         # As in a notebook: after the standard library and before installed packages.

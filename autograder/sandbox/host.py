@@ -4,14 +4,13 @@ import contextlib
 import dataclasses
 import math
 import os
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.kit.limits import Limits
 from autograder.reading.submission import Submission
-from autograder.sandbox import confinement, launching, scratch, warming
+from autograder.sandbox import confinement, interpreters, launching, scratch, warming
 from autograder.sandbox.channel import SandboxError
 from autograder.sandbox.session import Session
 from autograder.sandbox.watched import Watched
@@ -25,7 +24,7 @@ class Sandbox:
     `given` is the lesson's code without its answers, `functions` names those answers, and
     `packages` is what the lesson imports. With `user`, which needs root, children run as that user
     id, and are confined as far as the kernel allows even if `confined` is false. Past `deadline`,
-    a reading of `time.monotonic`, every call times out.
+    a reading of `time.monotonic`, every call times out. The parent is a copy of `origin`, if given.
     """
 
     def __init__(
@@ -39,10 +38,11 @@ class Sandbox:
         hidden: Sequence[Path],
         user: int | None = None,
         deadline: float = math.inf,
+        origin: interpreters.Origin | None = None,
     ) -> None:
         if confined:
             confinement.require_confinement()
-        self._limits, self._user, self._deadline = limits, user, deadline
+        self._limits, self._user, self._deadline, self._origin = limits, user, deadline, origin
         self._settings = {
             "given": given,
             "functions": list(functions),
@@ -51,7 +51,7 @@ class Sandbox:
             "confined": confined,
             "hidden": [os.path.abspath(path) for path in hidden],
             "user": user,
-            "font_cache": _font_cache(),
+            "font_cache": interpreters.font_cache(),
         }
         self._start()
 
@@ -66,7 +66,8 @@ class Sandbox:
         scratch.remove(self._root)
 
     @contextlib.contextmanager
-    def open(self, submission: Submission) -> Iterator[Session]:
+    def open(self, submission: Submission, call_seconds: float = math.inf) -> Iterator[Session]:
+        """`call_seconds` can shorten that limit for this submission."""
         if not self._launcher.alive():  # as when the kernel ended it for want of memory
             self.close()
             self._start()
@@ -86,7 +87,9 @@ class Sandbox:
             except OSError as error:
                 raise SandboxError(f"The sandbox could not start: {error.strerror}.") from error
 
-        session = Session(spawn, submission.code, self._limits, self._deadline)
+        call_seconds = min(call_seconds, self._limits.call_seconds)
+        limits = dataclasses.replace(self._limits, call_seconds=call_seconds)
+        session = Session(spawn, submission.code, limits, self._deadline)
         try:
             session.start()
             yield session
@@ -100,12 +103,8 @@ class Sandbox:
         if self._user is not None:
             self._root.chmod(0o711)
         self._free: list[Path] = []
-        kind = launching.Forker if launching.can_fork() else launching.Spawner
-        self._launcher: launching.Launcher = kind(self._root, self._settings)
-
-
-def _font_cache() -> str:
-    """Kept between runs, since matplotlib takes seconds to list the fonts."""
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
-    base = os.environ.get(variable) or os.path.expanduser("~/.cache")
-    return os.path.join(base, "ml-autograder", "matplotlib")
+        self._launcher: launching.Launcher = (
+            launching.Forker(self._root, self._settings, self._origin)
+            if interpreters.can_fork()
+            else launching.Spawner(self._root, self._settings)
+        )

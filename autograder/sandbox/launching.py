@@ -10,23 +10,12 @@ import threading
 from pathlib import Path
 from typing import Any, Protocol
 
-from autograder.sandbox import grants, meter
+from autograder.sandbox import interpreters, meter
 from autograder.sandbox.channel import Channel, Closed, SandboxError
+from autograder.sandbox.interpreters import Origin
 
-# Only the package is taken from where the judge found it: that folder may be a whole checkout.
-_BOOTSTRAP = """
-import json, sys
-home, folders = json.loads(sys.argv.pop())
-sys.path[0] = home
-import autograder
-del sys.path[0]
-sys.path += [folder for folder in folders if folder not in sys.path]
-from autograder.sandbox import parent
-parent.{}()
-"""
+_PARENT = "autograder.sandbox.parent"
 _LOG = "errors.txt"  # the parent's, and no child's
-_NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
-_THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
 Ends = tuple[socket.socket, socket.socket]
 
 
@@ -42,18 +31,13 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def can_fork() -> bool:
-    """macOS has the call, but its system libraries do not survive it."""
-    return sys.platform == "linux" and hasattr(os, "fork")
-
-
 class Forker:
-    def __init__(self, root: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, root: Path, settings: dict[str, Any], origin: Origin | None) -> None:
         self._root = root
         ours, theirs = socket.socketpair()
-        with theirs:
-            number = theirs.fileno()
-            self._process = _python("forking", root, [str(number)], pass_fds=[number])
+        with theirs, open(os.devnull, "wb") as null, open(root / _LOG, "ab") as log:
+            streams = theirs.fileno(), null.fileno(), log.fileno()
+            self._process = interpreters.start(f"{_PARENT}:forking", root, streams, origin)
         self._control = Channel(ours)
         self._turn = threading.Lock()
         self._warm = False
@@ -74,8 +58,8 @@ class Forker:
     def close(self) -> None:
         """Children die with the parent."""
         self._process.kill()
-        self._process.wait()
         self._control.socket.close()
+        self._process.wait()
 
     def _ask(self, descriptors: list[int], *request: Any) -> list[Any]:
         with self._turn:
@@ -108,7 +92,9 @@ class Spawner:
 
     def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
         numbers = [] if sys.platform == "win32" else [end.fileno() for end in ends]
-        process = _python("spawned", self._root, [], stdin=subprocess.PIPE, pass_fds=numbers)
+        with open(self._root / _LOG, "ab") as log:
+            streams = subprocess.PIPE, subprocess.DEVNULL, log.fileno()
+            process = interpreters.fresh(f"{_PARENT}:spawned", self._root, streams, numbers)
         self._children[process.pid] = process
         lines = [str(number) for number in numbers]
         if sys.platform == "win32":
@@ -141,38 +127,3 @@ def _last_words(root: Path) -> str:
         return (root / _LOG).read_text(errors="replace").strip().rpartition("\n")[2]
     except OSError:
         return ""
-
-
-def _python(
-    entry: str, root: Path, args: list[str], pass_fds: list[int], stdin: int = subprocess.DEVNULL
-) -> "subprocess.Popen[bytes]":
-    environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
-    environment |= {f"{pool}_THREADS": "1" for pool in _THREAD_POOLS}
-    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(root))
-    environment |= {
-        "CUDA_VISIBLE_DEVICES": "",
-        "JOBLIB_MULTIPROCESSING": "0",
-        "MALLOC_ARENA_MAX": "1",
-        "MPLBACKEND": "Agg",
-        "PATH": os.defpath,
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-        "USER": "student",
-        "USERNAME": "student",
-    }
-    program = sys.executable
-    if sys.platform == "win32":
-        # An environment's python.exe starts another process, which could not use our sockets.
-        environment["__PYVENV_LAUNCHER__"], program = program, sys._base_executable
-    places = json.dumps([str(grants.PACKAGE.parent), grants.installation_folders()])
-    with open(root / _LOG, "ab") as log:
-        return subprocess.Popen(
-            [program, "-c", _BOOTSTRAP.format(entry), *args, places],
-            pass_fds=pass_fds,
-            stdin=stdin,
-            stdout=subprocess.DEVNULL,
-            stderr=log,
-            cwd=root,
-            env=environment,
-            start_new_session=True,  # no terminal to read, write or take Ctrl-C from
-        )

@@ -1,4 +1,4 @@
-"""The warm parent: a fresh interpreter that loads the libraries once and forks each child.
+"""The warm parent: a clean interpreter that holds the libraries and forks each child.
 
 Students' code and the judge's cases go straight to a child, so none passes through this process.
 """
@@ -15,32 +15,36 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.kit.calling import LocalRunner
+from autograder.kit.calling import LocalRunner, lesson_names
 from autograder.kit.limits import Limits
 from autograder.sandbox import child, confinement, pools, scratch, sentences, warming
 from autograder.sandbox.channel import MEGABYTE, Channel, Closed
+from autograder.sandbox.interpreters import move_home
 from autograder.sandbox.supply import supply_kit
+
+
+def load_libraries(packages: list[str], font_cache: str) -> None:
+    """The slow part of warming up, which a copy of the origin finds done."""
+    supply_kit()
+    pools.use_threads()
+    warming.warm(packages, font_cache)
+    if "torch" in packages:
+        warming.warm_training()
+    for part in ("data", "models", "plots"):
+        with contextlib.suppress(ModuleNotFoundError):
+            importlib.import_module(f"autograder.kit.{part}")
+    child.rehearse()
 
 
 class Parent:
     def __init__(self, settings: dict[str, Any]) -> None:
         self._limits = Limits(**settings["limits"])
         self._font_cache = settings["font_cache"]
-        supply_kit()
-        pools.use_threads()
-        warming.warm(settings["packages"], self._font_cache)
-        if "torch" in settings["packages"]:
-            warming.warm_training()
-        for part in ("data", "models", "plots"):
-            with contextlib.suppress(ModuleNotFoundError):
-                importlib.import_module(f"mlkit.{part}")
-        given = compile(settings["given"], "<lesson>", "exec")
-        self._runner = LocalRunner({}, given, settings["functions"])
+        load_libraries(settings["packages"], self._font_cache)
+        self._runner = LocalRunner({}, settings["given"], settings["functions"])
         self._functions = settings["functions"]
-        lesson: dict[str, Any] = {"__name__": "lesson"}
-        exec(given, lesson)
+        lesson = lesson_names(settings["given"])
         self._given = {name: lesson[name] for name in lesson if name not in self._functions}
-        child.rehearse()
         self._confinement = confinement.Confinement(
             settings["confined"], settings["hidden"], settings["user"]
         )
@@ -73,7 +77,7 @@ class Parent:
     def become_child(self, folder: str, main: socket.socket, line: socket.socket) -> NoReturn:
         try:
             try:
-                os.chdir(folder)
+                move_home(folder)
                 limits = self._limits
                 confinement.limit_resources(limits.memory_mb * MEGABYTE, limits.file_mb * MEGABYTE)
                 self._confinement.enter(folder, keep=[main.fileno(), line.fileno()])
@@ -103,9 +107,8 @@ class Parent:
 
 def forking() -> NoReturn:
     """Serves the judge until it closes the channel or dies, and then clears up."""
-    control = Channel(socket.socket(fileno=int(sys.argv[1])))
+    control = Channel(socket.socket(fileno=os.dup(0)))
     root, parent = Path.cwd(), None
-    del sys.argv[1:]
     gc.disable()  # imports make little garbage, and collecting takes a tenth of their time
     try:
         parent = Parent(control.receive()[1])

@@ -7,7 +7,7 @@ import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-KIT_NAME = "mlkit"
+from autograder.kit.environment import KIT_NAME
 
 
 class _KitFinder(importlib.abc.MetaPathFinder, importlib.abc.Loader):

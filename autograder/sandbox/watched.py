@@ -15,7 +15,8 @@ from autograder.kit.limits import Limits
 from autograder.sandbox import meter, scratch, sentences
 from autograder.sandbox.channel import MEGABYTE, Channel, Closed, Garbled, SandboxError, TooLarge
 from autograder.sandbox.deputy import Deputy
-from autograder.sandbox.launching import Launcher, can_fork
+from autograder.sandbox.interpreters import can_fork
+from autograder.sandbox.launching import Launcher
 
 TICK = 0.025
 MAX_THREADS = 256

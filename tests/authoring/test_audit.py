@@ -29,7 +29,7 @@ def test_every_assignment_passes_its_audit(name, run, monkeypatch):
 
 
 def test_a_new_assignment_passes_under_another_seed_without_fork(project, run, monkeypatch):
-    monkeypatch.setattr("autograder.sandbox.launching.can_fork", lambda: False)
+    monkeypatch.setattr("autograder.sandbox.interpreters.can_fork", lambda: False)
     monkeypatch.setattr(auditing, "why_unconfinable", lambda: "This system cannot confine.")
     status, printed = run("audit", "--seed", "7")
     assert status == 0

@@ -1,5 +1,6 @@
 """Many submissions at once: in worker processes, and on a real Dask cluster."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -21,6 +22,11 @@ def graded(source, jobs, after_first=lambda: None, **options):
     return {result.student: result for result in found}
 
 
+def _works_here(process):
+    with contextlib.suppress(psutil.Error):  # a student's process may have just ended
+        return process.cwd() == os.getcwd()
+
+
 @pytest.fixture(scope="module")
 def alone(losses, hand_ins, confined):
     return graded(losses, hand_ins, workers=1, confined=confined)
@@ -37,11 +43,11 @@ def test_results_depend_on_neither_order_nor_workers(losses, hand_ins, confined,
 
 
 def test_a_killed_worker_costs_nobody_anything(losses, hand_ins, confined, alone):
-    before = set(psutil.Process().children())
+    before = set(psutil.Process().children(recursive=True))
 
     def kill():
-        for worker in set(psutil.Process().children()) - before:
-            worker.kill()
+        ours = set(psutil.Process().children(recursive=True)) - before
+        min(filter(_works_here, ours), key=psutil.Process.create_time).kill()
 
     assert graded(losses, hand_ins, kill, workers=1, confined=confined) == alone
 

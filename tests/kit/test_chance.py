@@ -115,6 +115,6 @@ def test_what_cannot_pick_rows_is_refused(name, value):
     ],
 )
 def test_randomness_must_come_from_rng(name, function):
-    runner = LocalRunner({"shuffle": function}, compile("import numpy as np", "given", "exec"), ())
+    runner = LocalRunner({"shuffle": function}, "import numpy as np", ())
     rule = chance.follows_rng(cases=None)
     assert name_of(rule.check, Student(runner, "shuffle"), 20, seeded_rng(5)) == name

@@ -99,7 +99,7 @@ def folds_by_scikit_learn(n, k, rng):
     [("train_val_test_split", split_by_scikit_learn), ("k_fold_indices", folds_by_scikit_learn)],
 )
 def test_scikit_learn_splitters_get_full_marks(assignment, name, function):
-    runner = LocalRunner({name: function}, compile(assignment.lesson.given, "given", "exec"), ())
+    runner = LocalRunner({name: function}, assignment.lesson.given, ())
     for seed in range(3):
         key = Cases(assignment, seed)[name]
         verdict = Examination(runner, name, assignment.exercises[name], key).verdict()

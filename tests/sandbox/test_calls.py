@@ -8,7 +8,7 @@ import pytest
 
 from autograder.kit.limits import Limits
 from autograder.kit.wire import Made
-from autograder.sandbox import launching
+from autograder.sandbox import interpreters
 from autograder.sandbox.host import SandboxError
 
 
@@ -134,7 +134,7 @@ def test_torch_trains_under_the_memory_limit(rooms):
 
 def test_everything_works_without_fork(rooms, monkeypatch):
     monkeypatch.delattr(os, "fork")
-    assert not launching.can_fork()
+    assert not interpreters.can_fork()
     code = "def f():\n    while True: pass", "while True: pass", "def g(n): return f(n)"
     with rooms(confined=False) as room, room.open(*code) as session:
         assert "too long" in session.notes[0]

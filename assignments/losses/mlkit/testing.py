@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from . import lesson, screen
-from .environment import manifest
+from .environment import KIT_NAME, manifest
 from .limits import Limits
 from .loading import Loaded, Stopped, load
 from .magics import code_cells
 from .progress import progress_by_file, rank
 from .quiet import quietly
 
-_NOT_COPIED = shutil.ignore_patterns(".*", "mlkit", "__pycache__", "*venv", "site-packages")
+_NOT_COPIED = shutil.ignore_patterns(".*", KIT_NAME, "__pycache__", "*venv", "site-packages")
 
 
 @pytest.fixture(scope="module")

@@ -55,11 +55,10 @@ class LocalRunner:
     `given` is the lesson's code without its answers, and `exercises` names those answers.
     """
 
-    def __init__(self, namespace: Namespace, given: CodeType, exercises: Sequence[str]) -> None:
+    def __init__(self, namespace: Namespace, given: str, exercises: Sequence[str]) -> None:
         self.namespace = namespace
         self._exercises = exercises
-        self._given: Namespace = {"__name__": "lesson"}
-        exec(given, self._given)
+        self._given = lesson_names(given)
 
     def call(self, function: str, cases: Sequence[Args]) -> list[Outcome]:
         return [self.call_once(function, args) for args in cases]
@@ -135,6 +134,18 @@ class LocalRunner:
     def _is_students(self, frame: FrameType) -> bool:
         beside = os.path.dirname(frame.f_code.co_filename) == os.getcwd()
         return frame.f_globals is self.namespace or beside
+
+
+def lesson_names(given: str) -> Namespace:
+    """A new namespace, in which the lesson's given code has run."""
+    names: Namespace = {"__name__": "lesson"}
+    exec(_compiled(given), names)
+    return names
+
+
+@functools.cache
+def _compiled(given: str) -> CodeType:
+    return compile(given, "<lesson>", "exec")
 
 
 def error_text(error: BaseException) -> str:

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+KIT_NAME = "mlkit"  # what this package is called in a release
 RECORDING = Path(__file__).resolve().parent / "assignment"
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.files import READ_FLAGS
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 from autograder.writing import write_atomic
 
 MOST_FILES, DEEPEST = 5000, 20

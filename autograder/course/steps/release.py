@@ -12,7 +12,7 @@ from autograder.course.gradebook.cells import ensure_entered, set_due
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.layout import current_course
 from autograder.course.times import parse_time, shown
-from autograder.sandbox.supply import KIT_NAME
+from autograder.kit.environment import KIT_NAME
 from autograder.writing import write_atomic, zipped
 
 
