@@ -41,6 +41,9 @@ def run(argv: Sequence[str]) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Importing nbgrader would spend half its time on this optional checker of internationalised
+    # addresses. jsonschema does without it, and no command has such an address to check.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         run(sys.argv[1:] if argv is None else argv)
     except UserError as error:

@@ -42,7 +42,7 @@ def record_marks(course: Course, assignment: str, marks: Iterable[Mark]) -> None
                     f"{student!r} cannot have {mark.score:g} for {question}. Give 0 to {most:g}."
                 )
             grade, comment = sheets[student].grades[question], sheets[student].comments[question]
-            changes.put("Grade", grade, {}, manual_score=mark.score, needs_manual_grade=False)
+            changes.put("grade", grade, {}, manual_score=mark.score, needs_manual_grade=False)
             if mark.comment is not None:
-                changes.put("Comment", comment, {}, manual_comment=mark.comment or None)
+                changes.put("comment", comment, {}, manual_comment=mark.comment or None)
         changes.commit(course)

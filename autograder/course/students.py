@@ -48,7 +48,7 @@ def add_students(course: Course, added: Iterable[Student]) -> None:
             known = {row["id"]: row for row in select(db, "SELECT * FROM student")}
         changes = Changes()
         for key, values in details.items():
-            changes.put("Student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
+            changes.put("student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
         changes.commit(course)
 
 

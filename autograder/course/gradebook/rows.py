@@ -1,7 +1,7 @@
 """Reads the gradebook's rows, and writes changes to them in one transaction.
 
-nbgrader's own calls commit once a value, and its objects load a query at a time. Reading is
-plain SQL so that a command which changes nothing never waits for nbgrader to be imported.
+nbgrader's own calls commit once a value, and its objects load a query at a time. This is
+plain SQL on its tables, which also spares a command the wait for nbgrader to be imported.
 """
 
 import uuid
@@ -18,6 +18,15 @@ from autograder.course.layout import Course, database_errors
 from autograder.course.times import UTC
 
 Row = dict[str, Any]
+# In the order in which rows depend on each other.
+_TABLES = ("student", "submitted_assignment", "submitted_notebook", "grade", "comment")
+# The columns whose values not every database can hold as they are.
+_TYPES: Row = {
+    "timestamp": sql.DateTime,
+    "extension": sql.Interval,
+    "flagged": sql.Boolean,
+    "needs_manual_grade": sql.Boolean,
+}
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> di
             db,
             "SELECT id, student_id, timestamp, extension FROM submitted_assignment "
             "WHERE assignment_id = :id AND student_id IN :students",
-            {"timestamp": sql.DateTime, "extension": sql.Interval},
+            {name: _TYPES[name] for name in ("timestamp", "extension")},
             id=listing.id,
             students=list(students),
         )
@@ -108,39 +117,35 @@ def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> di
 
 
 class Changes:
-    """Gathers new and altered rows, by the name of nbgrader's model, until `commit`."""
+    """Gathers new and altered rows, by the name of their table, until `commit`."""
 
     def __init__(self) -> None:
         self._new: dict[str, list[Row]] = defaultdict(list)
         self._altered: dict[tuple[str, ...], list[Row]] = defaultdict(list)
 
-    def put(self, model: str, row: Row | None, owner: Row, **values: Any) -> Row:
+    def put(self, table: str, row: Row | None, owner: Row, **values: Any) -> Row:
         """Gives `row` these values. With no row, adds one that also has the keys in `owner`."""
         if row is None:
             row = {"id": uuid.uuid4().hex} | owner | values
-            self._new[model].append(row)
+            self._new[table].append(row)
         elif differing := {key: value for key, value in values.items() if row[key] != value}:
-            self._altered[(model, *differing)].append({"row": row["id"]} | differing)
+            self._altered[(table, *differing)].append({"row": row["id"]} | differing)
         return row
 
     def commit(self, course: Course) -> None:
         if not self._new and not self._altered:
             return
-        from nbgrader import api
-
         with connection(course) as db:
-            for model in (
-                "Student",
-                "SubmittedAssignment",
-                "SubmittedNotebook",
-                "Grade",
-                "Comment",
-            ):
-                if self._new[model]:
-                    db.execute(getattr(api, model).__table__.insert(), self._new[model])
-            for (model, *_), rows in self._altered.items():
-                table = getattr(api, model).__table__
+            for name in _TABLES:
+                if rows := self._new.get(name):
+                    db.execute(_table(name, *rows[0]).insert(), rows)
+            for (name, *columns), rows in self._altered.items():
+                table = _table(name, "id", *columns)
                 db.execute(table.update().where(table.c.id == sql.bindparam("row")), rows)
+
+
+def _table(name: str, *columns: str) -> sql.TableClause:
+    return sql.table(name, *(sql.column(column, _TYPES.get(column)) for column in columns))
 
 
 def naive(moment: datetime | None) -> datetime | None:

@@ -36,7 +36,7 @@ def update_gradebook(
         known = {row["id"] for row in rows}
         for student, graded in course.records.graded(assignment, batch).items():
             if student not in known and graded.result.status != "missing":
-                changes.put("Student", None, {"id": student})
+                changes.put("student", None, {"id": student})
             # nbgrader counts a submission without scores as 0, so work with none gets no rows.
             if graded.result.status == "graded" or student in sheets:
                 _put_student(changes, rules, rules.listing, graded, sheets.get(student))
@@ -64,7 +64,7 @@ def flag_changed_answers(course: Course, assignment: str, new: Mapping[str, Grad
             for question in changed[student]:
                 if (grade := sheet.grades.get(question)) and grade["manual_score"] is not None:
                     outdated.append((student, question, grade["manual_score"]))
-                    changes.put("Grade", grade, {}, needs_manual_grade=True)
+                    changes.put("grade", grade, {}, needs_manual_grade=True)
         course.records.note_outdated(assignment, outdated)
         changes.commit(course)
 
@@ -85,7 +85,7 @@ def set_marks_aside(rules: Rules, exercise: str, students: Sequence[str]) -> int
         )
         changes = Changes()
         for grade in marked.values():
-            changes.put("Grade", grade, {}, manual_score=None)
+            changes.put("grade", grade, {}, manual_score=None)
         changes.commit(rules.course)
         count += len(marked)
     return count
@@ -99,16 +99,16 @@ def _put_student(
     # With no due time to count from, an extension granted through nbgrader waits for one.
     extension = {"extension": until and until - listing.due} if listing.due else {}
     submission = changes.put(
-        "SubmittedAssignment",
+        "submitted_assignment",
         sheet.submission if sheet else None,
         {"assignment_id": listing.id, "student_id": student, "extension": None},
         timestamp=naive(lateness.submitted),
         **extension,
     )
     notebook = changes.put(
-        "SubmittedNotebook",
+        "submitted_notebook",
         sheet.notebook if sheet else None,
-        {"assignment_id": submission["id"], "notebook_id": listing.notebook},
+        {"assignment_id": submission["id"], "notebook_id": listing.notebook, "flagged": False},
         late_submission_penalty=lateness.penalty or None,
     )
     for name, cell in listing.grade_cells.items():
@@ -118,11 +118,11 @@ def _put_student(
         if row and row["manual_score"] is not None:
             waiting = rules.is_outdated(student, name, row)
         owner = {"notebook_id": notebook["id"], "cell_id": cell}
-        changes.put("Grade", row, owner, auto_score=score, needs_manual_grade=waiting)
+        changes.put("grade", row, owner, auto_score=score, needs_manual_grade=waiting)
     for name, cell in listing.solution_cells.items():
         row = sheet.comments.get(name) if sheet else None
         owner = {"notebook_id": notebook["id"], "cell_id": cell}
-        changes.put("Comment", row, owner, auto_comment=_comment(rules, graded, name))
+        changes.put("comment", row, owner, auto_comment=_comment(rules, graded, name))
 
 
 def _automatic_score(rules: Rules, graded: Graded, name: str) -> float | None:
@@ -158,15 +158,13 @@ def _restore_marks(rules: Rules, listing: Listing) -> None:
         sheets, changes, restored = read_sheets(course, listing, batch), Changes(), []
         for mark in (mark for mark in waiting if mark[0] in sheets):
             student, cell, field, value = mark
-            model = "Comment" if field == "manual_comment" else "Grade"
-            row = (sheets[student].comments if model == "Comment" else sheets[student].grades).get(
-                cell
-            )
+            table, sheet = "comment" if field == "manual_comment" else "grade", sheets[student]
+            row = (sheet.comments if table == "comment" else sheet.grades).get(cell)
             if row is None:
                 continue
             if row[field] is None:
                 settled = {"needs_manual_grade": False} if field == "manual_score" else {}
-                changes.put(model, row, {}, **{field: value}, **settled)
+                changes.put(table, row, {}, **{field: value}, **settled)
             restored.append(mark)
         changes.commit(course)
         course.records.forget_aside(rules.assignment, restored)
