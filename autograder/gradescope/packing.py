@@ -13,6 +13,7 @@ from autograder.gradescope import settings
 from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.cases import Cases
 from autograder.judging.source import LOOSE_SEED, PACKAGE, find_source
+from autograder.kit.wire import SUFFIX
 from autograder.writing import write_atomic, zipped
 
 _SCRIPTS = Path(__file__).with_name("scripts")
@@ -70,7 +71,7 @@ def _cases(assignment: Assignment, seed: int) -> dict[str, bytes]:
     """Drawn here, because another version of Hypothesis would draw others."""
     with tempfile.TemporaryDirectory() as folder:
         Cases(assignment, seed, Path(folder)).prepare(assignment.exercises)
-        return _tree(Path(folder), settings.CASES, "**/*.json")
+        return _tree(Path(folder), settings.CASES, f"**/*{SUFFIX}")
 
 
 def _requirements(imported: Sequence[str], extras: Sequence[str]) -> dict[str, bytes]:

@@ -12,7 +12,7 @@ from autograder.judging.keys import LiveKey, screened
 from autograder.kit.checking.drawing import derive
 from autograder.kit.checking.key import Case, Key
 from autograder.kit.checking.rules import Experiment
-from autograder.kit.wire import WireError, decode, encode
+from autograder.kit.wire import SUFFIX, WireError, decode, encode
 
 
 class Cases:
@@ -41,11 +41,11 @@ class Cases:
             found = self._decoded(name, self._drawn(name))
         else:
             self.folder.mkdir(parents=True, exist_ok=True)
-            path = self.folder / f"{name}.json"
+            path = self.folder / (name + SUFFIX)
             with FileLock(path.with_suffix(".lock"), timeout=-1 if wait else 0):
                 try:
                     found = self._decoded(name, path.read_bytes())
-                except (FileNotFoundError, WireError):  # JSON that was cut off never decodes
+                except (FileNotFoundError, WireError):  # a file that was cut off never decodes
                     path.write_bytes(data := self._drawn(name))
                     found = self._decoded(name, data)
         return self._loaded.setdefault(name, found)

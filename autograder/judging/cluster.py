@@ -16,6 +16,7 @@ from autograder.judging.judge import read
 from autograder.judging.results import Result, own_fault
 from autograder.judging.source import Source, judge_digest
 from autograder.judging.worker import Graded, Setup, Worker, WorkerLost
+from autograder.kit.wire import SUFFIX
 from autograder.reading.submission import Submission
 from autograder.sandbox.interpreters import new_origin
 
@@ -61,7 +62,7 @@ def _portable(assignment: Assignment, setup: Setup) -> Setup:
     cases.prepare()
     own = (path for path in (source.notebook, source.checks, source.mistakes) if path.is_file())
     files = {f"solutions/{source.name}/{path.name}": path.read_bytes() for path in own}
-    for path in cases.folder.glob("*.json"):
+    for path in cases.folder.glob(f"*{SUFFIX}"):
         files[f"cases/{cases.folder.name}/{path.name}"] = path.read_bytes()
     return replace(setup, source=Path("solutions", source.name), cache=Path("cases"), files=files)
 

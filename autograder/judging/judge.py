@@ -109,16 +109,15 @@ class Judge:
                     assert isinstance(case, Case)
                     session.begin(derive(self._seed, name) % 2**32, blocked=hung)
                     verdicts[name] = run_experiment(session, name, exercise, case)
-            notes, cpu_seconds = tuple(map(_encodable, session.notes)), session.cpu_seconds
         return Result(
             student,
             "graded",
             sum(exercise.points for exercise in exercises.values()),
             {name: _storable(verdicts[name]) for name in exercises},
             file=_encodable(submission.file),
-            notes=notes,
+            notes=tuple(map(_encodable, session.notes)),
             staff_notes=tuple(map(_encodable, submission.notes)),
-            cpu_seconds=cpu_seconds,
+            cpu_seconds=session.cpu_seconds,
         )
 
     def _function(

@@ -8,7 +8,7 @@ from autograder.kit.checking import drawing
 from autograder.kit.checking.examining import Examination
 from autograder.kit.checking.rules import Exercise, Matches
 from autograder.kit.quiet import quietly
-from autograder.kit.wire import encode
+from autograder.kit.wire import SUFFIX, encode
 from autograder.writing import zipped
 
 PUBLIC_SEED = 2
@@ -20,7 +20,7 @@ def recorded_results(assignment: Assignment) -> bytes:
     for name in assignment.exercises:
         key = cases[name]
         data = _whole(assignment, name, key) if isinstance(key, LiveKey) else encode(key)
-        files[f"{name}.json"] = data
+        files[name + SUFFIX] = data
     return zipped(files)
 
 

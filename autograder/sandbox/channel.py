@@ -35,9 +35,9 @@ def frame(*message: Any) -> bytes:
     return _LENGTH.pack(len(body)) + body
 
 
-def weight(data: bytes) -> int:
-    """What a message counts for against a limit."""
-    return len(data) + _COST_OF_AN_ITEM * (data.count(b",") + data.count(b"["))
+def weight(data: bytes, start: int = _LENGTH.size) -> int:
+    """What a message counts for against a limit. Its body begins at `start`."""
+    return len(data) + _COST_OF_AN_ITEM * wire.items_in(data, start)
 
 
 class Channel:
@@ -71,7 +71,7 @@ class Channel:
         if length > self.limit:
             raise Garbled
         body = self._read(length)
-        size = weight(body)
+        size = weight(body, 0)
         if size > self.limit:
             raise TooLarge
         self.received += size

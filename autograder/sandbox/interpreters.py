@@ -138,6 +138,9 @@ def fresh(
         "CUDA_VISIBLE_DEVICES": "",
         "JOBLIB_MULTIPROCESSING": "0",
         "MALLOC_ARENA_MAX": "1",
+        # Where glibc's own tuning ends up. Until then, each array's pages are fetched anew.
+        "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+        "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
         "MPLBACKEND": "Agg",
         "PATH": os.defpath,
         "PYTHONHASHSEED": "0",

@@ -18,8 +18,9 @@ class Reading(NamedTuple):
     threads: int = 0
 
 
-def read(pid: int) -> Reading:
-    return _from_proc(pid) if sys.platform == "linux" else _from_psutil(pid)
+def read(pid: int, timing: bool = True) -> Reading:
+    """Without `timing` it is quicker, but `queued` and `asleep` mean nothing."""
+    return _from_proc(pid, timing) if sys.platform == "linux" else _from_psutil(pid)
 
 
 def slept(before: list[Reading], after: list[Reading], interval: float) -> float:
@@ -30,13 +31,13 @@ def slept(before: list[Reading], after: list[Reading], interval: float) -> float
     return min(max(interval - busy, 0), interval)
 
 
-def _from_proc(pid: int) -> Reading:
+def _from_proc(pid: int, timing: bool) -> Reading:
     fields = _fields(f"/proc/{pid}/stat")
     if not fields:
         return Reading(ended=True)
     threads, states, queued = int(fields[17]), set(), 0
-    tasks = [str(pid)]
-    if threads > 1:
+    tasks = [str(pid)] if timing else []
+    if timing and threads > 1:
         with contextlib.suppress(FileNotFoundError):
             tasks = os.listdir(f"/proc/{pid}/task")[:_MOST_THREADS_READ]
         for task in tasks:
@@ -56,8 +57,11 @@ def _from_proc(pid: int) -> Reading:
 def _fields(path: str) -> list[bytes]:
     """The fields after the process's name, which may itself hold spaces and brackets."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(4096).rpartition(b")")[2].split()
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 4096).rpartition(b")")[2].split()
+        finally:
+            os.close(descriptor)
     except (FileNotFoundError, ProcessLookupError):
         return []
 

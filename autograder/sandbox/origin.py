@@ -28,6 +28,8 @@ def serve() -> NoReturn:
     with contextlib.suppress(Exception):  # each copy meets the same fault, and can report it
         parent.load_libraries(*json.loads(line.recv(_LONGEST_REQUEST)))
     gc.freeze()
+    with contextlib.suppress(OSError):  # a judge then lets its child go on, and reads more at once
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no copy lingers as a zombie
     while True:
         request, descriptors, _, _ = socket.recv_fds(line, _LONGEST_REQUEST, 5)

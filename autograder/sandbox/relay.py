@@ -13,10 +13,9 @@ import numpy as np
 
 from autograder.kit.calling import MAX_ERROR
 from autograder.kit.plain import is_tensor, plain
-from autograder.kit.wire import Handle, Made
+from autograder.kit.wire import ATOMS, Handle, Made
 from autograder.sandbox.channel import Channel, Garbled, frame, weight
 
-_ATOMS = frozenset((type(None), bool, int, float, str))
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 Generators = list[np.random.Generator]
 
@@ -78,7 +77,7 @@ class Relay:
 
     def _pack(self, value: Any, generators: Generators) -> Any:
         kind = type(value)
-        if kind in _ATOMS or (kind is np.ndarray and value.dtype.kind in "biuf"):
+        if kind in ATOMS or (kind is np.ndarray and value.dtype.kind in "biuf"):
             return value
         if kind is np.float64:
             return Made("float64", (float(value),))

@@ -64,11 +64,14 @@ def deleted_size(pid: int, folder: Path, largest: int, mapped: bool) -> int:
             for line in Path(f"/proc/{pid}/maps").read_bytes().splitlines():
                 if line.endswith(b"(deleted)") and bytes(folder) in line:
                     held[int(line.split()[4])] = largest
-        for number in os.listdir(f"/proc/{pid}/fd"):
-            with contextlib.suppress(FileNotFoundError):
-                status = os.stat(f"/proc/{pid}/fd/{number}")
-                if status.st_nlink == 0:
-                    held[status.st_ino] = status.st_size
+        listing = os.open(f"/proc/{pid}/fd", os.O_RDONLY)
+        try:
+            for number in os.listdir(listing):
+                with contextlib.suppress(FileNotFoundError):
+                    if (status := os.stat(number, dir_fd=listing)).st_nlink == 0:
+                        held[status.st_ino] = status.st_size
+        finally:
+            os.close(listing)
     return sum(held.values())
 
 

@@ -174,6 +174,8 @@ def _complete(outcomes: list[Outcome], count: int) -> bool:
 
 def _outcome(fields: list[Any]) -> Outcome:
     match fields:
+        case ["returned", value, "", "", (), state]:
+            return Outcome("returned", value, state=state)
         case [str(status), value, str(error), str(trace), tuple(changed), state] if (
             status in _STATUSES and all(type(place) is int and place >= 0 for place in changed)
         ):

@@ -112,7 +112,7 @@ class Watched:
 
     def check_holdings(self, reading: meter.Reading | None = None, mapped: bool = False) -> None:
         """Raises Hoarding if the child has too much memory, too many threads or too many files."""
-        reading = reading or self.read()
+        reading = reading or meter.read(self.pid, timing=False)
         if reading.memory > self._memory:
             raise Hoarding("died", sentences.memory(self._limits))
         if reading.threads > MAX_THREADS:

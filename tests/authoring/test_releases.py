@@ -146,7 +146,7 @@ def test_no_line_of_an_answer_or_a_rubric_is_released(source, built):
             texts += [cell.source for cell in nbformat.read(path, 4).cells]
         elif path.suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
-                texts += [archive.read(name).decode() for name in archive.namelist()]
+                texts += [archive.read(name).decode(errors="ignore") for name in archive.namelist()]
         else:
             texts.append(path.read_text(encoding="utf-8"))
     released = "\n".join(texts)

@@ -85,7 +85,7 @@ def test_the_scripts_are_at_the_root_and_torch_is_left_out(packed):
 def test_a_submission_is_graded_and_reaches_nothing_private(root, landlock):
     if not landlock and os.geteuid() != 0:
         pytest.skip("Gradescope runs as root, and changing user needs it")
-    [cases, *_] = root.glob("source/cases/*/*.json")
+    [cases, *_] = root.glob("source/cases/*/*.wire")
     private = [root / "source/solutions/losses/notebook.py", root / "source/settings.json", cases]
     targets = [(str(path), "r") for path in private]
     targets += [(str(root / name), "a") for name in ("results/results.json", "run_autograder")]

@@ -113,7 +113,7 @@ def test_stored_cases_are_replayed_and_a_cut_off_store_is_drawn_again(losses, tm
             return encode(judge.cases["predict"].cases)
 
     first = drawn(7)
-    (stored,) = tmp_path.rglob("predict.json")
+    (stored,) = tmp_path.rglob("predict.wire")
     written = stored.stat().st_mtime_ns
     assert drawn(7) == first
     assert stored.stat().st_mtime_ns == written

@@ -21,7 +21,7 @@ from .checking.rules import Exercise, Experiment, Holds, declared
 from .environment import RECORDING, manifest
 from .quiet import quietly
 from .verdict import Verdict
-from .wire import decode
+from .wire import SUFFIX, decode
 
 LIVE_SEED = 1
 LIVE_SHARE = 4  # one fresh case for this many recorded ones
@@ -133,7 +133,7 @@ def _exercises() -> dict[str, Exercise | Experiment]:
 
 def _recorded(name: str) -> bytes:
     with zipfile.ZipFile(RECORDING / "recorded.zip") as archive:
-        return archive.read(f"{name}.json")
+        return archive.read(name + SUFFIX)
 
 
 @functools.cache

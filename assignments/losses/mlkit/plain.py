@@ -39,15 +39,17 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
             return item
         if kind is np.ndarray and item.dtype.kind in "biuf" and item.ndim <= MAX_DIMENSIONS:
             return standard(item).copy()
-        if kind is tuple:
-            return tuple(convert(part, depth + 1) for part in item)
+        if kind is tuple or kind is list:
+            return kind([convert(part, depth + 1) for part in item])
+        if kind is int and abs(item) < 2**63:
+            return item
         if isinstance(item, np.float32 | np.bool_):
             return np.asarray(item)
         if isinstance(item, str):
             return "".join(item)
         if isinstance(item, numbers.Integral):
             return int(item) if abs(int(item)) < 2**63 else Opaque("an enormous integer")
-        if isinstance(item, numbers.Real | Decimal):
+        if isinstance(item, (float, numbers.Real, Decimal)):
             return float(item)
         if is_tensor(item):
             return convert(item.detach().cpu().numpy(), depth + 1)

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from .plain import as_arrays, is_tensor, plain
-from .wire import Made
+from .wire import ATOMS, Made
 
 Args = tuple[Any, ...]
 Namespace = dict[str, Any]
@@ -82,10 +82,10 @@ class LocalRunner:
     def apply(self, function: Callable[..., Any], args: Args) -> Outcome:
         """The function gets its own copy of the arguments."""
         built = self.build(args)
-        before, generators = [_snapshot(arg) for arg in built], _generators(built)
+        before, generators = _snapshot(built), _generators(built)
         try:
             value = plain(function(*built))
-            changed = tuple(i for i, arg in enumerate(built) if _snapshot(arg) != before[i])
+            changed = tuple([i for i, after in enumerate(_snapshot(built)) if after != before[i]])
             state = next((plain(a.state_dict()) for a in built if hasattr(a, "state_dict")), None)
             drew = _generators(built) != generators
         except (Exception, SystemExit) as error:
@@ -96,24 +96,23 @@ class LocalRunner:
 
     def build(self, args: Args) -> Args:
         """Equal `Made` records in one call become one object."""
-        made: dict[str, Any] = {}
+        built: Args = self._built(tuple(args), {})
+        return built
 
-        def visit(value: Any) -> Any:
-            kind = type(value)
-            if kind is np.ndarray:
-                return value.copy()
-            if kind in (list, tuple):
-                return kind(visit(item) for item in value)
-            if kind is dict:
-                return {key: visit(item) for key, item in value.items()}
-            if kind is not Made:
-                return value
-            root, *path = value.name.split(".")
-            result = functools.reduce(getattr, path, self._given[root])(*visit(value.args))
-            is_function = callable(result) and not hasattr(result, "state_dict")
-            return made.setdefault(repr(value), result) if is_function else result
-
-        return tuple(visit(arg) for arg in args)
+    def _built(self, value: Any, made: dict[str, Any]) -> Any:
+        kind = type(value)
+        if kind is np.ndarray:
+            return value.copy()
+        if kind is tuple or kind is list:
+            return kind([x if type(x) in ATOMS else self._built(x, made) for x in value])
+        if kind is dict:
+            return {key: self._built(item, made) for key, item in value.items()}
+        if kind is not Made:
+            return value
+        root, *path = value.name.split(".")
+        result = functools.reduce(getattr, path, self._given[root])(*self._built(value.args, made))
+        is_function = callable(result) and not hasattr(result, "state_dict")
+        return made.setdefault(repr(value), result) if is_function else result
 
     def failure(self, error: BaseException) -> Outcome:
         frames = [
@@ -198,12 +197,12 @@ def _generators(args: Args) -> list[Any]:
 
 
 def _snapshot(value: Any) -> Any:
-    if is_tensor(value):
-        value = value.detach().cpu().numpy()
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
-    if isinstance(value, list | tuple):
-        return [_snapshot(item) for item in value]
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) in ATOMS else _snapshot(item) for item in value]
+    if is_tensor(value):
+        return _snapshot(value.detach().cpu().numpy())
     if isinstance(value, dict):
         return [(key, _snapshot(item)) for key, item in value.items()]
     return value if isinstance(value, int | float | str) else id(value)

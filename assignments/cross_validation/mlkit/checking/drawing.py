@@ -14,11 +14,13 @@ from hypothesis.internal.constants_ast import Constants
 
 from ..calling import Args
 from ..wire import encode
+from .key import Searches
 from .rules import Rule
 from .strategies import drawing_as
 
 Found = TypeVar("Found")
 SHRINK_SEED = 0
+MOST_REMEMBERED = 2000  # steps, for one rule
 
 
 class _Fails(Exception):
@@ -49,28 +51,47 @@ def draw(rule: Rule, seed: int, count: int, in_round_numbers: bool) -> list[Args
     return list(cases.values())
 
 
-def smallest(rule: Rule, failure: Callable[[Args], Found | None]) -> Found | None:
+def smallest(rule: Rule, failure: Callable[[Args], Found | None], known: Searches) -> Found | None:
     """What `failure` says of the smallest case in round numbers that it objects to, if any.
 
-    The search is bounded by a count and never by a clock, so it always ends in the same place.
+    The search is bounded by a count and never by a clock, so its path depends only on which cases
+    fail. A class repeats its mistakes, and a path that is `known` for this rule is followed again
+    without Hypothesis, which takes far longer to choose a case than a student to answer it.
     """
     tried: dict[bytes, Found | None] = {}
-    best: list[Found] = []
+    best, path = b"", ""
+
+    def ask(key: bytes, args: Args) -> None:
+        nonlocal path
+        tried[key] = failure(args)
+        path += "." if tried[key] is None else "F"
+
+    def remember(args: Args | None) -> None:
+        if len(known) < MOST_REMEMBERED:
+            known.setdefault(path, (best, args))
 
     def attempt(args: Args) -> None:
-        key = encode(args)
-        if key not in tried:
+        nonlocal best
+        if (key := encode(args)) not in tried:
             if len(tried) >= rule.shrink:
                 raise Enough
-            tried[key] = failure(tuple(args))
-        if (found := tried[key]) is not None:
-            best[:] = [found]
+            remember(tuple(args))
+            ask(key, tuple(args))
+        if tried[key] is not None:
+            best = key
             raise _Fails
 
-    if rule.shrink:
-        with contextlib.suppress(Enough, _Fails, Flaky, Unsatisfiable):
+    with contextlib.suppress(Enough, _Fails, Flaky, Unsatisfiable):
+        while path in known:
+            best, args = known[path]
+            if args is None:
+                raise Enough
+            ask(encode(args), args)
+        best = b""
+        if rule.shrink:
             _run(rule, attempt, SHRINK_SEED, rule.shrink // 2 + 1, True)
-    return best[0] if best else None
+    remember(None)
+    return tried.get(best)
 
 
 def _run(rule: Rule, body: Callable[[Args], None], seed: int, count: int, rounded: bool) -> None:

@@ -88,7 +88,8 @@ class Examination:
         needs_reference = not isinstance(rule, Holds) or rule.expected is not None
         with np.errstate(all="ignore"):
             if key.has_reference or not needs_reference:
-                return drawing.smallest(rule, failure) or finding
+                known = key.searches.setdefault(self.rule, {})
+                return drawing.smallest(rule, failure, known) or finding
             try:
                 return min([*repeated(key.small[self.rule]), finding], key=_size)
             except drawing.Enough:

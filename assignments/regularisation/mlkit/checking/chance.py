@@ -56,7 +56,7 @@ def indices(value: Any, what: str) -> np.ndarray:
     if array.size and array.dtype.kind == "f":
         text = f"{what} holds floats, which cannot pick rows. An empty NumPy array is float."
         raise Complaint(Kind.TYPE, "float_as_index", text)
-    return array.astype(np.int64)
+    return array.astype(np.int64, copy=False)
 
 
 def follows_rng(cases: SearchStrategy[Args], count: int = 1) -> Holds:

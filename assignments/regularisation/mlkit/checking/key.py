@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from ..calling import Args, Outcome
 from ..wire import decode, encode
 
+# By which cases have passed or failed so far: the smallest failing one, and the next one to try.
+Searches = dict[str, tuple[bytes, Args | None]]
+
 
 class Case(NamedTuple):
     """For a `Matches` rule `expected` lists the right results; otherwise it is the rule's own."""
@@ -29,6 +32,7 @@ class Key:
     hints: list[tuple[str, str]]  # each known mistake's name and hint
     small: list[list[Case]] = field(default_factory=list)  # to show, where nothing can be shrunk
     mistakes: list[list[list[Outcome]]] = field(default_factory=list)
+    searches: dict[int, Searches] = field(default_factory=dict)  # by rule; never recorded
 
     def mistake_outcome(self, mistake: int, rule: int, case: int) -> Outcome:
         return self.mistakes[mistake][rule][case]
