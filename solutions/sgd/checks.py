@@ -255,7 +255,7 @@ minibatches = Exercise(
     epochs_like(24, 6),
     once(is_a_fair_deal),
     epochs_like(26, 7),
-    Holds(epoch_sizes(), check=is_an_epoch, examples=AWKWARD),
+    Holds(epoch_sizes(), check=is_an_epoch, examples=AWKWARD, direct=True),
     Holds(epoch_sizes(1100, 1500), check=is_an_epoch, count=2),
     shuffled(11, 4),
     shuffled(6, 1),

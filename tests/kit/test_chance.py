@@ -8,6 +8,7 @@ import pytest
 from autograder.kit.calling import LocalRunner
 from autograder.kit.checking import Student, chance, seeded_rng
 from autograder.kit.checking.complaints import Complaint
+from autograder.kit.checking.key import Case
 
 ROWS = 61
 
@@ -117,4 +118,5 @@ def test_what_cannot_pick_rows_is_refused(name, value):
 def test_randomness_must_come_from_rng(name, function):
     runner = LocalRunner({"shuffle": function}, "import numpy as np", ())
     rule = chance.follows_rng(cases=None)
-    assert name_of(rule.check, Student(runner, "shuffle"), 20, seeded_rng(5)) == name
+    case = Case((20, seeded_rng(5)))
+    assert name_of(rule.check, Student(runner, "shuffle", case, None), *case.args) == name

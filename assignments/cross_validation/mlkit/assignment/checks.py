@@ -1,5 +1,6 @@
 """The cross-validation lesson's rules and points. This goes to students, and holds no answer."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -215,7 +216,9 @@ def seeded_cases(*cases):
     return [(*case, seeded_rng(seed)) for seed, case in enumerate(cases)]
 
 
-SOUND_SPLIT = explained(verify_split, cause_of_bad_split)
+sound_split = functools.partial(
+    Holds, check=explained(verify_split, cause_of_bad_split), direct=True
+)
 SPLIT_RULE = verify_split, cause_of_bad_split, "part"
 # Sizes that round all down, all up and to halves, and sums that floats miss on either side.
 AWKWARD_SPLITS = seeded_cases(
@@ -232,7 +235,7 @@ AWKWARD_SPLITS = seeded_cases(
 )
 
 train_val_test_split = Exercise(
-    Holds(splits(), check=SOUND_SPLIT, count=6, examples=AWKWARD_SPLITS, shrink=24),
+    sound_split(splits(), count=6, examples=AWKWARD_SPLITS, shrink=24),
     # 32 states are enough to expose a single row, or pair of rows, that never moves.
     Holds(
         with_rng(60, (0.4, 0.35, 0.25)), check=shuffles(*SPLIT_RULE, states=32), count=1, shrink=0
@@ -240,9 +243,8 @@ train_val_test_split = Exercise(
     Holds(with_rng(4, (0.5, 0.25, 0.25)), check=gives_every_row_a_turn, count=1, shrink=0),
     favours_no_stretch(lambda result: three_parts(result)[0], (0.5, 0.25, 0.25)),
     Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=5), count=1, shrink=0),
-    Holds(
+    sound_split(
         splits_with_a_tiny_part(),
-        check=SOUND_SPLIT,
         count=2,
         edge="a part too small to hold a whole row",
         shrink=6,
@@ -340,19 +342,20 @@ def one_row_each(draw):
     return n, n, draw(generators())
 
 
-SOUND_FOLDS = explained(verify_folds, cause_of_bad_folds)
+sound_folds = functools.partial(
+    Holds, check=explained(verify_folds, cause_of_bad_folds), direct=True
+)
 FOLD_RULE = verify_folds, cause_of_bad_folds, "fold"
 REMAINDERS = seeded_cases((6, 3), (7, 2), (8, 3), (13, 4), (9, 7), (61, 14), (601, 3))
 
 k_fold_indices = Exercise(
-    Holds(foldings(), check=SOUND_FOLDS, count=4, examples=REMAINDERS, shrink=24),
+    sound_folds(foldings(), count=4, examples=REMAINDERS, shrink=24),
     # With two folds, 44 states expose a single row, or pair of rows, that never moves.
     Holds(with_rng(61, 2), check=shuffles(*FOLD_RULE, states=44), count=1, shrink=0),
     favours_no_stretch(lambda result: pairs_in(result, 1000, 2)[0][1], 2),
     Holds(with_rng(120, 4), check=shuffles(*FOLD_RULE, states=5), count=1, shrink=0),
-    Holds(
+    sound_folds(
         one_row_each(),
-        check=SOUND_FOLDS,
         count=1,
         examples=seeded_cases((2, 2)),
         edge="as many folds as rows",

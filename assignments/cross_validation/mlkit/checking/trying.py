@@ -1,5 +1,6 @@
 """Tries a function against one rule on some cases, and reports what was found."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -76,8 +77,9 @@ def _try_property(
     runner: Runner, function: str, rule: Holds, cases: Sequence[Case]
 ) -> list[Finding]:
     findings = []
-    for case in cases:
-        student = Student(runner, function, case.expected)
+    made = runner.call(function, [case.args for case in cases]) if rule.direct and cases else []
+    for case, outcome in itertools.zip_longest(cases, made):
+        student = Student(runner, function, case, outcome)
         try:
             rule.check(student, *case.args)
         except Complaint as complaint:

@@ -58,10 +58,12 @@ class Holds(Rule):
     """`check(student, *case)` calls the function as it likes, and states facts with `require`.
 
     The value of `expected(reference, *case)` is recorded, and offered as `student.expected`.
+    If each check begins with `student(*case)`, `direct` makes all those calls at once, sooner.
     """
 
     check: Callable[..., None]
     expected: Callable[..., Any] | None = None
+    direct: bool = False
 
 
 class Exercise:
