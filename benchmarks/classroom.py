@@ -41,11 +41,19 @@ class Timing:
     megabytes: float = 0  # the whole process tree at its peak, shared pages counted once
 
 
-def made_up_class(assignment: Assignment, size: int, seed: int = 0) -> Iterator[Work]:
-    """No two files are alike, and three in ten hold one mistake, drawn from the whole catalogue."""
+def made_up_class(
+    assignment: Assignment, size: int, seed: int = 0, varied: bool = False
+) -> Iterator[Work]:
+    """No two files are alike, and three in ten hold one mistake, drawn from the whole catalogue.
+
+    With `varied`, each right answer is the reference or any of those in `answers.py`, slow or not.
+    """
     rng = random.Random(f"{assignment.name} {seed}")
     for number in range(size):
         code, mistaken = dict(assignment.lesson.solutions), None
+        for name in code if varied else ():
+            others = [answer.code for answer in assignment.answers if answer.exercise == name]
+            code[name] = rng.choice([code[name], *others])
         if number % 10 >= 10 - MISTAKEN_IN_TEN:
             mistaken = rng.choice(assignment.lesson.functions)
             code[mistaken] = rng.choice(

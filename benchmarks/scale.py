@@ -10,6 +10,7 @@ from pathlib import Path
 import classroom
 from classroom import Timing, heading, row, timed
 
+from autograder.course.console import counted
 from autograder.judging.assignment import Assignment, load_assignment
 from autograder.judging.source import find_source
 
@@ -26,7 +27,7 @@ def main() -> None:
     assignment = load_assignment(find_source(options.assignment))
     with tempfile.TemporaryDirectory() as scratch:
         columns = [_by_size(Path(scratch), assignment, n, options.skip) for n in options.sizes]
-        heading("Command", *(f"{size:,} students" for size in options.sizes))
+        heading("Command", *(counted(size, "student") for size in options.sizes))
         for command in columns[0]:
             row(f"`{command}`", *(_shown(column[command]) for column in columns))
         heading("Command", "Time and memory")

@@ -2,16 +2,17 @@
 
 import numbers
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-from .wire import MAX_DIMENSIONS, Opaque, standard
+from .wire import ATOMS, MAX_DIMENSIONS, Opaque, standard
 
 MAX_ITEMS = 200_000
 MAX_NESTING = 8
+_FEW = 4  # items, which are as quickly converted one by one
 
 
 class _TooLarge(Exception):
@@ -40,14 +41,15 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
         if kind is np.ndarray and item.dtype.kind in "biuf" and item.ndim <= MAX_DIMENSIONS:
             return standard(item).copy()
         if kind is tuple or kind is list:
+            if _FEW < len(item) <= room and depth < MAX_NESTING and (flat := _numbers(item)):
+                room -= len(flat)
+                return kind(flat)
             return kind([convert(part, depth + 1) for part in item])
-        if kind is int and abs(item) < 2**63:
-            return item
-        if isinstance(item, np.float32 | np.bool_):
+        if isinstance(item, (np.float32, np.bool_)):
             return np.asarray(item)
         if isinstance(item, str):
             return "".join(item)
-        if isinstance(item, numbers.Integral):
+        if isinstance(item, (int, np.integer, numbers.Integral)):
             return int(item) if abs(int(item)) < 2**63 else Opaque("an enormous integer")
         if isinstance(item, (float, numbers.Real, Decimal)):
             return float(item)
@@ -71,14 +73,24 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
         return Opaque("something endless, enormous or very deeply nested")
 
 
+def _numbers(items: Sequence[Any]) -> list[Any] | None:
+    """The quick way with the commonest long results: all floats, or all row numbers."""
+    kinds = set(map(type, items))
+    if kinds <= {float, np.float64}:
+        return list(map(float, items))
+    if kinds <= {int, np.int64} and max(map(abs, whole := list(map(int, items)))) < 2**63:
+        return whole
+    return None
+
+
 def as_arrays(value: Any) -> Any:
     """Plain data in which each list of numbers, or of equally long such lists, is an array."""
     if type(value) is np.ndarray:
         return value if value.ndim else value.item()
     if type(value) not in (list, tuple):
         return value
-    items = [as_arrays(item) for item in value]
-    if all(isinstance(item, int | float) for item in items):
+    items = [item if type(item) in ATOMS else as_arrays(item) for item in value]
+    if all(issubclass(kind, (int, float)) for kind in set(map(type, items))):
         return np.array(items)
     are_rows = all(type(item) is np.ndarray and item.shape == items[0].shape for item in items)
     return np.array(items) if are_rows else type(value)(items)

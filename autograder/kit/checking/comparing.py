@@ -136,7 +136,7 @@ def numeric(value: Any) -> np.ndarray | None:
 def _holds_only_numbers(value: Any) -> bool:
     # Checked first because NumPy pads every entry of a list to its longest piece of text.
     if isinstance(value, list | tuple):
-        return all(map(_holds_only_numbers, value))
+        return set(map(type, value)) <= {int, float} or all(map(_holds_only_numbers, value))
     return isinstance(value, int | float | np.ndarray | np.generic)
 
 
