@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +107,20 @@ def students_seconds(root: Path, name: str, works: Sequence[Work]) -> float:
             sys.exit(f"{work.student} in {name}: {work.mistaken} is wrong, but {wrong} failed.")
         total += result.cpu_seconds
     return total / cores()
+
+
+def unshare_plots(root: Path, name: str) -> None:
+    """Puts each student's id in the titles of their plots, so that every one must be drawn."""
+    records = Course(root).records
+    for student, entry in records.entries(name).items():
+        graded = records.graded(name, [student])[student]
+        result = records.with_figures(graded.result)
+        own = {
+            key: replace(v, figure=v.figure.replace('"title":"', f'"title":"{student} '))
+            for key, v in result.exercises.items()
+        }
+        graded = replace(graded, result=replace(result, exercises=own))
+        records.save_graded(name, [(entry.basis, graded)])
 
 
 def timed(command: Sequence[str], folder: Path, memory: bool = False, **variables: str) -> Timing:

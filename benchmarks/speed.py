@@ -51,7 +51,10 @@ def main() -> None:
             *("Ratio", "nbgrader, full", "`otter run`, bare"),
         )
         feedback = [_compare(course, assignment, options) for assignment in assignments]
-        heading("`feedback`", "Students", "Ours", "`generate_feedback`, bare", "Ratio")
+        heading(
+            *("`feedback`", "Students", "Ours", "Ours, no two plots alike"),
+            *("`generate_feedback`, bare", "Ratios"),
+        )
         for cells in feedback:
             row(*cells)
         heading("What", "Time")
@@ -101,10 +104,11 @@ def _compare(course: Path, assignment: Assignment, options: argparse.Namespace) 
         *(shown(floor, size), shown(theirs, peer), f"{theirs / ours['full']:.1f}×"),
         *(shown(stock("autograde", "full", sample), sample), otter),
     )
-    pages = timed(["autograder", "feedback", name], scratch / "full").seconds
+    classroom.unshare_plots(scratch / "bare", name)
+    pages = [timed(["autograder", "feedback", name], scratch / kind).seconds for kind in ours]
     stock_pages = stock("generate_feedback", "bare", peer)
-    ratio = f"{stock_pages / pages:.1f}×"
-    return [f"`{name}`", size, shown(pages, size), shown(stock_pages, peer), ratio]
+    ratios = ", ".join(f"{stock_pages / seconds:.1f}×" for seconds in pages)
+    return [f"`{name}`", size, *(shown(s, size) for s in pages), shown(stock_pages, peer), ratios]
 
 
 def _require_full_marks(root: Path, name: str, student: str) -> None:

@@ -6,9 +6,13 @@ import io
 import json
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograder.kit import plots
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 CACHED_PANELS = 512  # about 15 MB. Right answers draw alike, so most panels are drawn once.
 _SETTINGS: Any = {
@@ -35,16 +39,37 @@ def pictures(figure: str) -> tuple[Picture, ...]:
 def _picture(text: str) -> Picture | None:
     import matplotlib
 
-    panels = plots.from_text(text)
+    [panel] = plots.from_text(text)
     image = io.BytesIO()
     try:
         with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            plots.draw(panels).savefig(image, format="svg", metadata=_NO_METADATA)
+            figure = _canvas()
+            plots.draw_panel(_wiped(figure.axes[0]), panel)
+            figure.savefig(image, format="svg", metadata=_NO_METADATA)
     except (ValueError, OverflowError):  # results too odd to draw must not cost the whole page
+        _canvas.cache_clear()
         return None
     encoded = base64.b64encode(image.getvalue()).decode()
-    return Picture(f"data:image/svg+xml;base64,{encoded}", _description(panels[0]))
+    return Picture(f"data:image/svg+xml;base64,{encoded}", _description(panel))
+
+
+@functools.cache
+def _canvas() -> "Figure":
+    """Making axes and their ticks takes as long as drawing them, so one set serves every panel."""
+    return plots.draw([plots.Panel("", "", "", [])])
+
+
+def _wiped(axes: "Axes") -> "Axes":
+    for artist in (*axes.lines, *axes.collections, *axes.patches, axes.get_legend()):
+        if artist:
+            artist.remove()
+    axes.containers.clear()
+    axes.relim()
+    axes.set(xscale="linear", yscale="linear")
+    axes.set_xlim(0, 1, auto=True)
+    axes.set_ylim(0, 1, auto=True)
+    return axes
 
 
 def _description(panel: plots.Panel) -> str:

@@ -52,7 +52,7 @@ def draw(panels: Sequence[Panel], figure: "Figure | None" = None) -> "Figure":
         row, column = rows - 1 - place // 2, place % 2
         # Fixed margins: automatic layout would draw everything twice.
         box = ((column + 0.16) / columns, (row + 0.15) / rows, 0.81 / columns, 0.75 / rows)
-        _draw_panel(figure.add_axes(box), panel)
+        draw_panel(figure.add_axes(box), panel)
     return figure
 
 
@@ -83,7 +83,7 @@ def drawable(values: ArrayLike, log: bool = False) -> np.ndarray:
     return np.where((np.abs(array) < LARGEST) & (array > 0 if log else True), array, np.nan)
 
 
-def _draw_panel(axes: "Axes", panel: Panel) -> None:
+def draw_panel(axes: "Axes", panel: Panel) -> None:
     from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
     bars = [series for series in panel.series if series.style == "bars"]
