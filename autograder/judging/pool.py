@@ -22,7 +22,7 @@ Job = tuple[str, Path]
 WAITING_RESULTS = 500
 STUCK_SECONDS = 2  # a submission is stuck after this long, and ten times the quickest right one
 TICK = 0.2
-SPARES = 6  # a worker takes about 60 MB
+SPARES, SPARES_WITH_TORCH = 6, 3  # a worker takes about 40 MB, or 80 MB with torch
 
 
 @contextlib.contextmanager
@@ -46,8 +46,10 @@ def grade_all(
 
             yield stack.enter_context(grade_on_cluster(scheduler, setup, jobs))
         else:
-            origin = stack.enter_context(new_origin(read_lesson(source).packages))
-            pool = _Pool(setup, origin, jobs, min(workers or cores(), len(jobs)))
+            packages = read_lesson(source).packages
+            origin = stack.enter_context(new_origin(packages))
+            spares = SPARES_WITH_TORCH if "torch" in packages else SPARES
+            pool = _Pool(setup, origin, jobs, min(workers or cores(), len(jobs)), spares)
             stack.callback(pool.close)
             yield pool.results()
 
@@ -60,9 +62,11 @@ def cores() -> int:
 class _Pool:
     """One thread drives each worker. While one is stuck on a submission, a spare takes its turn."""
 
-    def __init__(self, setup: Setup, origin: Origin | None, jobs: Sequence[Job], size: int) -> None:
+    def __init__(
+        self, setup: Setup, origin: Origin | None, jobs: Sequence[Job], size: int, spares: int
+    ) -> None:
         self._setup, self._origin, self._size, self._count = setup, origin, size, len(jobs)
-        self._most, self._numbers = size + SPARES, itertools.count()
+        self._most, self._numbers = size + spares, itertools.count()
         self._jobs = deque(jobs)
         self._finished: queue.Queue[Graded | BaseException] = queue.Queue(WAITING_RESULTS)
         self._workers: list[Worker] = []

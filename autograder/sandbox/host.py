@@ -24,7 +24,8 @@ class Sandbox:
     `given` is the lesson's code without its answers, `functions` names those answers, and
     `packages` is what the lesson imports. With `user`, which needs root, children run as that user
     id, and are confined as far as the kernel allows even if `confined` is false. Past `deadline`,
-    a reading of `time.monotonic`, every call times out. The parent is a copy of `origin`, if given.
+    a reading of `time.monotonic`, every call times out. With `origin`, the parent is a copy of
+    it, and only one submission may be open at a time.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Sandbox:
         if confined:
             confinement.require_confinement()
         self._limits, self._user, self._deadline, self._origin = limits, user, deadline, origin
+        self._shared = set(packages)  # what the parent has from the origin
         self._settings = {
             "given": given,
             "functions": list(functions),
@@ -68,13 +70,11 @@ class Sandbox:
     @contextlib.contextmanager
     def open(self, submission: Submission, call_seconds: float = math.inf) -> Iterator[Session]:
         """`call_seconds` can shorten that limit for this submission."""
-        if not self._launcher.alive():  # as when the kernel ended it for want of memory
-            self.close()
-            self._start()
         modules = [data for name, data in submission.beside.items() if name.endswith(".py")]
         libraries = warming.libraries_in(
             [*submission.code, *(m.decode("latin-1") for m in modules)]
         )
+        self._renew(libraries)
         folder = self._free.pop() if self._free else None
 
         def spawn() -> Watched:
@@ -97,6 +97,17 @@ class Sandbox:
             session.close()
             if folder and scratch.empty(folder):
                 self._free.append(folder)
+
+    def _renew(self, libraries: list[str]) -> None:
+        """A parent that loaded a library by itself would share it with no other worker."""
+        is_lacking = self._origin and not self._shared.issuperset(libraries)
+        if self._origin and is_lacking:
+            self._origin.load(libraries)
+            self._shared.update(libraries)
+        # The kernel may also have ended it, for want of memory.
+        if is_lacking or not self._launcher.alive():
+            self.close()
+            self._start()
 
     def _start(self) -> None:
         self._root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()

@@ -54,12 +54,17 @@ class Origin:
     def __init__(self, line: socket.socket) -> None:
         self.line = line
 
+    def load(self, libraries: Sequence[str]) -> None:
+        """Later copies will have these too."""
+        with contextlib.suppress(OSError):  # it has ended, and there will be no more copies
+            self.line.send(" ".join(["load", *libraries]).encode())
+
     def copy(self, entry: str, home: Path, streams: Streams, may_copy: bool) -> Process:
         ours, theirs = socket.socketpair()
         descriptors = [*streams, theirs.fileno(), *([self.line.fileno()] if may_copy else [])]
         with theirs, contextlib.ExitStack() as on_failure:
             on_failure.callback(ours.close)
-            socket.send_fds(self.line, [f"{entry} ".encode() + bytes(home)], descriptors)
+            socket.send_fds(self.line, [f"copy {entry} ".encode() + bytes(home)], descriptors)
             on_failure.pop_all()
         return _Copy(ours)
 

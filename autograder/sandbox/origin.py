@@ -22,24 +22,29 @@ _LONGEST_REQUEST = 1 << 16
 def serve() -> NoReturn:
     """Ends when the command and all its judges have."""
     gc.disable()  # imports make little garbage, and collecting takes a tenth of their time
-    from autograder.sandbox import parent
+    from autograder.sandbox import parent, warming
 
     line, home = socket.socket(fileno=os.dup(0)), Path.cwd()
+    packages, font_cache = json.loads(line.recv(_LONGEST_REQUEST))
     with contextlib.suppress(Exception):  # each copy meets the same fault, and can report it
-        parent.load_libraries(*json.loads(line.recv(_LONGEST_REQUEST)))
-    gc.freeze()
+        parent.load_libraries(packages, font_cache)
     with contextlib.suppress(OSError):  # a judge then lets its child go on, and reads more at once
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no copy lingers as a zombie
     while True:
         request, descriptors, _, _ = socket.recv_fds(line, _LONGEST_REQUEST, 5)
-        if not request:
-            scratch.remove(home)
-            os._exit(0)
-        if os.fork() == 0:
-            line.close()
-            entry, folder = os.fsdecode(request).split(" ", 1)
-            _become(entry, folder, descriptors)
+        match os.fsdecode(request).partition(" "):
+            case "load", _, libraries:
+                warming.warm(libraries.split(), font_cache)
+            case "copy", _, rest:
+                gc.freeze()  # a collection in the copy would otherwise copy every page
+                if os.fork() == 0:
+                    line.close()
+                    entry, folder = rest.split(" ", 1)
+                    _become(entry, folder, descriptors)
+            case _:
+                scratch.remove(home)
+                os._exit(0)
         for descriptor in descriptors:
             os.close(descriptor)
 

@@ -110,3 +110,17 @@ def test_a_file_with_an_accent_is_found_in_a_latin_1_locale(hand_ins, tmp_path):
     variables = os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "latin"}
     said = subprocess.run(command, env=variables, capture_output=True, check=True).stdout
     assert b"jos\xe9" in said and b"20" in said
+
+
+def test_a_library_that_a_student_imports_is_loaded_once_for_all(setup, hand_ins):
+    right = dict(hand_ins)["s0"].read_text(encoding="utf-8")
+    asking = "import sys\ndef predict(*args): raise ValueError('matplotlib' in sys.modules)"
+    with new_origin(["numpy"]) as origin, worker(setup, origin) as first:
+
+        def grade(judge, code):
+            return judge.grade("ada", Submission("a.py", (Cell("code", code),)))[0]
+
+        assert "ValueError: False" in grade(first, asking).exercises["predict"].message
+        assert grade(first, f"import matplotlib.pyplot\n{right}").score == 20
+        with worker(setup, origin) as second:
+            assert "ValueError: True" in grade(second, asking).exercises["predict"].message
