@@ -7,6 +7,7 @@ import fnmatch
 import hashlib
 import os
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from autograder.kit.environment import KIT_NAME
 from autograder.writing import write_atomic
 
 MOST_FILES, DEEPEST = 5000, 20
+_AHEAD = 1 << 18  # bytes of each file
 
 
 class Refused(Exception):
@@ -53,6 +55,7 @@ def copy(entry: Path, owner: int, into: Path, kits: Path, bounds: Bounds) -> Cop
     with _opened(entry, None, os.O_DIRECTORY) as top:
         if os.fstat(top).st_uid != owner:
             raise Refused("it was swapped for another while it was being collected")
+        _read_ahead(top, bounds)
         for folder, path, status in _limited(_walk(top, Path(), bounds)):
             if stat.S_ISDIR(status.st_mode):
                 touched = max(touched, status.st_ctime_ns)
@@ -69,6 +72,15 @@ def copy(entry: Path, owner: int, into: Path, kits: Path, bounds: Bounds) -> Cop
             if not (path.parts[0] == KIT_NAME and _share(data, into / path, kits)):
                 (into / path).write_bytes(data)
         return Copied(max(touched, os.fstat(top).st_ctime_ns), left_out)
+
+
+def _read_ahead(top: int, bounds: Bounds) -> None:
+    """A hand-in is dozens of small files, which a disk fetches far sooner if asked for at once."""
+    if sys.platform == "linux":
+        for folder, path, status in _limited(_walk(top, Path(), bounds)):
+            if stat.S_ISREG(status.st_mode):
+                with suppress(Refused, OSError), _opened(path.name, folder) as descriptor:
+                    os.posix_fadvise(descriptor, 0, _AHEAD, os.POSIX_FADV_WILLNEED)
 
 
 def _read(
