@@ -52,8 +52,11 @@ def made_up_class(
     for number in range(size):
         code, mistaken = dict(assignment.lesson.solutions), None
         for name in code if varied else ():
+            # Two right styles can clash, as when one subtracts the lists that the other returns.
+            changed = [f for f, text in assignment.lesson.solutions.items() if code[f] != text]
             others = [answer.code for answer in assignment.answers if answer.exercise == name]
-            code[name] = rng.choice([code[name], *others])
+            fitting = [text for text in others if not any(f"{f}(" in text for f in changed)]
+            code[name] = rng.choice([code[name], *fitting])
         if number % 10 >= 10 - MISTAKEN_IN_TEN:
             mistaken = rng.choice(assignment.lesson.functions)
             code[mistaken] = rng.choice(

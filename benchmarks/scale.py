@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import tempfile
 from datetime import datetime, timezone
@@ -54,6 +55,7 @@ def _by_size(
         (folder / f"{name}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
         (folder / "timestamp.txt").write_text(stamp)
         (folder / "submission_secret.txt").write_text(work.student)
+    _forget(place / "course-exchange")
     commands = {
         "collect": ["collect", name],
         "grade": ["grade", name, "--jobs", "2"],
@@ -70,6 +72,14 @@ def _by_size(
         times["nbgrader autograde"] = timed(["nbgrader", "autograde", name, "--force"], root, True)
     shutil.rmtree(place)
     return times
+
+
+def _forget(folder: Path) -> None:
+    """Drops these files from the page cache, where a small class would stay and a large one not."""
+    os.sync()
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _with_loops(scratch: Path, assignment: Assignment) -> None:
