@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -51,19 +52,27 @@ def made_up_class(
     rng = random.Random(f"{assignment.name} {seed}")
     for number in range(size):
         code, mistaken = dict(assignment.lesson.solutions), None
-        for name in code if varied else ():
-            # Two right styles can clash, as when one subtracts the lists that the other returns.
-            changed = [f for f, text in assignment.lesson.solutions.items() if code[f] != text]
-            others = [answer.code for answer in assignment.answers if answer.exercise == name]
-            fitting = [text for text in others if not any(f"{f}(" in text for f in changed)]
-            code[name] = rng.choice([code[name], *fitting])
         if number % 10 >= 10 - MISTAKEN_IN_TEN:
             mistaken = rng.choice(assignment.lesson.functions)
             code[mistaken] = rng.choice(
                 [m for m in assignment.mistakes if m.exercise == mistaken]
             ).code
+        for name in [name for name in code if varied and name != mistaken]:
+            code[name] = rng.choice([code[name], *_other_styles(assignment, name, code)])
         own = {name: f"{text}\n\ndraft = {rng.getrandbits(40)}" for name, text in code.items()}
         yield Work(f"s{number:05}", own, mistaken)
+
+
+def _other_styles(assignment: Assignment, name: str, code: dict[str, str]) -> Iterator[str]:
+    """Those that neither call nor redefine what another answer in the file has changed.
+
+    Such a file can be broken though each part is right: one may subtract another's lists.
+    """
+    changed = (text for key, text in code.items() if text != assignment.lesson.solutions[key])
+    taken = re.findall(r"(?m)^def (\w+\()", "\n".join(changed))
+    for answer in assignment.answers:
+        if answer.exercise == name and not any(call in answer.code for call in taken):
+            yield answer.code
 
 
 def completed(released: Notebook, assignment: Assignment, work: Work) -> Notebook:
