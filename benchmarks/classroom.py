@@ -5,7 +5,6 @@ import json
 import os
 import platform
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -42,13 +41,8 @@ class Timing:
     megabytes: float = 0  # the whole process tree at its peak, shared pages counted once
 
 
-def made_up_class(
-    assignment: Assignment, size: int, seed: int = 0, varied: bool = False
-) -> Iterator[Work]:
-    """No two files are alike, and three in ten hold one mistake, drawn from the whole catalogue.
-
-    With `varied`, each right answer is the reference or any of those in `answers.py`, slow or not.
-    """
+def made_up_class(assignment: Assignment, size: int, seed: int = 0) -> Iterator[Work]:
+    """No two files are alike, and three in ten hold one mistake, drawn from the whole catalogue."""
     rng = random.Random(f"{assignment.name} {seed}")
     for number in range(size):
         code, mistaken = dict(assignment.lesson.solutions), None
@@ -57,22 +51,8 @@ def made_up_class(
             code[mistaken] = rng.choice(
                 [m for m in assignment.mistakes if m.exercise == mistaken]
             ).code
-        for name in [name for name in code if varied and name != mistaken]:
-            code[name] = rng.choice([code[name], *_other_styles(assignment, name, code)])
         own = {name: f"{text}\n\ndraft = {rng.getrandbits(40)}" for name, text in code.items()}
         yield Work(f"s{number:05}", own, mistaken)
-
-
-def _other_styles(assignment: Assignment, name: str, code: dict[str, str]) -> Iterator[str]:
-    """Those that neither call nor redefine what another answer in the file has changed.
-
-    Such a file can be broken though each part is right: one may subtract another's lists.
-    """
-    changed = (text for key, text in code.items() if text != assignment.lesson.solutions[key])
-    taken = re.findall(r"(?m)^def (\w+\()", "\n".join(changed))
-    for answer in assignment.answers:
-        if answer.exercise == name and not any(call in answer.code for call in taken):
-            yield answer.code
 
 
 def completed(released: Notebook, assignment: Assignment, work: Work) -> Notebook:

@@ -40,7 +40,6 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=10, help="students for the slowest peers")
     parser.add_argument("--otter", default=shutil.which("otter"), help="the otter program")
     parser.add_argument("--seed", type=int, default=0, help="for another class")
-    parser.add_argument("--varied", action="store_true", help="right answers of many styles")
     options = parser.parse_args()
     classroom.describe_machine()
     with tempfile.TemporaryDirectory() as scratch:
@@ -64,7 +63,7 @@ def main() -> None:
 def _compare(course: Path, assignment: Assignment, options: argparse.Namespace) -> list[object]:
     name, size = assignment.name, CLASSES[assignment.name]
     scratch, kit = course.parent / name, course / "release" / name
-    works = list(classroom.made_up_class(assignment, size, options.seed, options.varied))
+    works = list(classroom.made_up_class(assignment, size, options.seed))
     peer, sample = min(options.peer or size, size), options.sample
     bare = peers.stock_course(scratch / "stock-bare", name, peers.bare_notebook(assignment), kit)
     peers.stock_course(scratch / "stock-full", name, source_notebook(assignment.source), kit)
