@@ -43,8 +43,8 @@ class Judge:
     ) -> None:
         self.assignment = load_assignment(source)
         self.limits = limits or self.assignment.limits
-        self._cache = cache
-        self.use_seed(seed)
+        self._seed = seed
+        self.cases = Cases(self.assignment, seed, cache)
         lesson = self.assignment.lesson
         self._sandbox = Sandbox(
             given=lesson.given,
@@ -62,10 +62,6 @@ class Judge:
 
     def __exit__(self, *raised: Any) -> None:
         self._sandbox.__exit__(*raised)
-
-    def use_seed(self, seed: int) -> None:
-        self._seed = seed
-        self.cases = Cases(self.assignment, seed, self._cache)
 
     def grade_path(self, student: str, path: Path) -> tuple[Result, Submission | None]:
         """Whatever goes wrong with one submission becomes its status. A faulty source raises."""
