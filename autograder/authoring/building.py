@@ -78,6 +78,10 @@ def _plans(sources: Mapping[Path, Source], record: bool) -> dict[Path, Changes]:
         plans[folder] = _changes(folder, files[folder])
         if folder in stale and not record:
             plans[folder][folder / RECORDED] = b""
+        if not record and not (folder / KIT_NAME / "__init__.py").exists():
+            # A clone has none of the kit's code, which is no reason to call the rest stale.
+            for path in [p for p in plans[folder] if p.match("*.py") and p.parent != folder]:
+                del plans[folder][path]
     return plans
 
 
@@ -109,6 +113,8 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
         f"{source.name}.ipynb": notebook_bytes(student_notebook(source)),
         f"test_{source.name}.py": _text_bytes(TEMPLATES / "test.py.txt"),
         "requirements.txt": "".join(f"{r}\n" for r in recording.requirements(source)).encode(),
+        f"{RECORDED}/__init__.py": b'"""This assignment\'s rules, and their recorded results."""\n',
+        f"{RECORDED}/checks.py": source.checks.read_bytes(),
     }
     for path in (PACKAGE / "kit").rglob("*.py"):
         files[f"{KIT_NAME}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)

@@ -10,11 +10,11 @@ from autograder.judging.source import BUNDLED_BUILDS, Source
 from autograder.kit.environment import KIT_NAME
 
 KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
-FILES = ("__init__.py", "checks.py", "manifest.json", "recorded.zip")
+FILES = ("manifest.json", "recorded.zip")
 
 
 def record(source: Source) -> dict[str, bytes]:
-    """The files of `mlkit/assignment/`. Recording is slow, so an unedited lesson's is reused."""
+    """Recording is slow, so the shipped files of an unedited lesson are reused."""
     if is_fresh(source, shipped := BUNDLED_BUILDS / source.name / KIT_NAME / "assignment"):
         return {name: (shipped / name).read_bytes() for name in FILES}
     from autograder.judging.assignment import load_assignment
@@ -31,12 +31,7 @@ def record(source: Source) -> dict[str, bytes]:
     }
     with assignment.blaming_source():
         recorded = recorded_results(assignment)
-    contents = (
-        b'"""The rules of this assignment, and the results recorded for them."""\n',
-        source.checks.read_bytes(),
-        json.dumps(manifest, indent=1).encode() + b"\n",
-        recorded,
-    )
+    contents = json.dumps(manifest, indent=1).encode() + b"\n", recorded
     return dict(zip(FILES, contents, strict=True))
 
 
@@ -46,11 +41,10 @@ def is_fresh(source: Source, folder: Path) -> bool:
         recorded_from = manifest["fingerprint"], manifest["given"], manifest["packages"]
         with zipfile.ZipFile(folder / "recorded.zip") as archive:
             is_whole = archive.testzip() is None
-        is_same = (folder / "checks.py").read_bytes() == source.checks.read_bytes()
     except (OSError, ValueError, KeyError, zipfile.BadZipFile):
         return False
     now = source.fingerprint(), read_lesson(source).given, _packages(source)
-    return is_whole and is_same and recorded_from == now
+    return is_whole and recorded_from == now
 
 
 def requirements(source: Source) -> list[str]:

@@ -68,6 +68,16 @@ def test_a_generated_file_that_was_edited_is_put_back(name, release, run):
     assert run("build")[0] == 0 and contents(release) == before
 
 
+def test_a_clone_without_the_kit_is_fresh_and_a_build_supplies_it(release, run):
+    before = contents(release)
+    for path in (release / "mlkit").rglob("*.py"):
+        path.unlink()
+    assert run("build", "--check")[0] == 0
+    assert run("build")[0] == 0 and contents(release) == before
+    (release / "mlkit/plots.py").unlink()
+    assert "stale: assignments/smoothing/mlkit/plots.py" in run("build", "--check")[1]
+
+
 def test_our_stale_files_go_and_other_peoples_stay(project, release, run):
     theirs = [release / "notes.txt", release / "mlkit" / "mine.py", project / "outside.txt"]
     ours = release / "mlkit" / "retired" / "module.py"

@@ -1,1 +1,0 @@
-"""The rules of this assignment, and the results recorded for them."""
