@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.course.layout import current_course
+from autograder.course.course import current_course
 from autograder.errors import UserError
 
 
@@ -16,13 +16,13 @@ def collect(assignment: str, archive: Path | None = None, sheet: Path | None = N
     elif sheet:
         raise UserError("--sheet goes with an LMS's download. Name the ARCHIVE as well.")
     else:
-        from autograder.course.steps.collect import collect_exchange
+        from autograder.cli.commands.collect import collect_exchange
 
         collect_exchange(course, assignment)
 
 
 def feedback(assignment: str, jobs: int | None = None) -> None:
-    from autograder.course.steps.feedback import return_feedback
+    from autograder.cli.commands.feedback import return_feedback
     from autograder.lms.uploads import feedback_archive
 
     course = current_course()

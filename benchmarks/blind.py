@@ -16,23 +16,23 @@ from pathlib import Path
 
 from classroom import heading, row
 
-from autograder.authoring.building import build_release
-from autograder.judging.judge import Judge
-from autograder.judging.source import find_source
-from autograder.reading.submission import Cell, Submission
+from autograder.assignment.source import find_source
+from autograder.authoring.build import build_release
+from autograder.judge.judge import Judge
+from autograder.kit.submission import Cell, Submission
 
 HEADER = re.compile(r"^#### (right|wrong) (\w+): *(.*)\n", re.MULTILINE)
 COLUMNS = ("right", "full marks", "wrong", "caught", "charged once", "named", "checks agree")
 OWN_CHECK = """
 import json, sys
-from mlkit import screen
+from mlkit.notebook import self_check
 reference, answers = json.load(sys.stdin)
 passed = []
 for function, code in answers:
     names = {"__name__": "__main__"}
     exec(reference, names)
     exec(code, names)
-    passed.append(screen.verdict(function, names).status == "passed")
+    passed.append(self_check.verdict(function, names).status == "passed")
 print(json.dumps(passed))
 """
 

@@ -17,11 +17,11 @@ from typing import Any
 
 import psutil
 
-from autograder.authoring.filling import filled
-from autograder.authoring.questions import questions
-from autograder.course.layout import Course
-from autograder.judging.assignment import Assignment
-from autograder.judging.pool import cores
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.questions import questions
+from autograder.authoring.fill_in import filled
+from autograder.course.course import Course
+from autograder.judge.pool import cores
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 MISTAKEN_IN_TEN = 3

@@ -8,13 +8,13 @@ import nbformat
 import numpy as np
 from classroom import Notebook, timed
 
-from autograder.authoring.filling import answer_id
+from autograder.assignment.assignment import Assignment
+from autograder.authoring.fill_in import answer_id
 from autograder.authoring.notebooks import source_notebook
-from autograder.judging.assignment import Assignment
-from autograder.judging.cases import Cases
-from autograder.judging.keys import LiveKey
+from autograder.judge.case_cache import Cases
+from autograder.judge.reference_key import LiveKey
+from autograder.kit.checking.format_call import call_text
 from autograder.kit.checking.rules import Exercise, Matches
-from autograder.kit.checking.showing import call_text
 
 
 def light_tests(assignment: Assignment) -> dict[str, str]:

@@ -11,9 +11,9 @@ from pathlib import Path
 import classroom
 from classroom import Timing, heading, row, timed
 
-from autograder.course.console import counted
-from autograder.judging.assignment import Assignment, load_assignment
-from autograder.judging.source import find_source
+from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.source import find_source
+from autograder.console import counted
 
 LOOPS = 4
 

@@ -10,15 +10,15 @@ from multiprocessing import get_context
 
 from classroom import heading, row
 
-from autograder.judging.assignment import load_assignment
-from autograder.judging.cases import Cases
-from autograder.judging.pool import cores
-from autograder.judging.source import BUNDLED, find_source, sources_in
-from autograder.kit.calling import LocalRunner, reseed
-from autograder.kit.checking.drawing import derive
-from autograder.kit.checking.examining import Examination
-from autograder.kit.checking.experimenting import run_experiment
-from autograder.kit.quiet import quietly
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.source import BUNDLED, find_source, sources_in
+from autograder.judge.case_cache import Cases
+from autograder.judge.pool import cores
+from autograder.kit.checking.generate import derive
+from autograder.kit.checking.run_exercise import Examination
+from autograder.kit.checking.run_experiment import run_experiment
+from autograder.kit.running.quiet import quietly
+from autograder.kit.running.runner import LocalRunner, reseed
 
 
 def main() -> None:

@@ -12,22 +12,22 @@ import classroom
 import peers
 from classroom import heading, row, timed
 
+from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.source import find_source
 from autograder.authoring.notebooks import source_notebook
-from autograder.judging.assignment import Assignment, load_assignment
-from autograder.judging.source import find_source
 
 CLASSES = {"losses": 200, "regularisation": 200, "cross_validation": 200, "sgd": 60}
 REGRADED = 400
 CHECK_TIMES = """
 import json, sys, time
-from mlkit import screen
-from mlkit.environment import manifest
+from mlkit.notebook import self_check
+from mlkit.manifest import manifest
 names = {}
 exec(open(sys.argv[1]).read(), names)
 times = {}
 for name in manifest()["functions"]:
     started = time.perf_counter()
-    assert screen.verdict(name, names).status == "passed"
+    assert self_check.verdict(name, names).status == "passed"
     times[name] = time.perf_counter() - started
 json.dump(times, open(sys.argv[2], "w"))
 """

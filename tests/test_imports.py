@@ -3,20 +3,19 @@
 import ast
 from importlib.util import resolve_name
 
-from autograder.judging.source import PACKAGE
+from autograder.assignment.source import PACKAGE
 
 # A part may import only from the rows below its own.
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"demo", "routes"},
-    {"lms", "gradescope"},
+    {"lms"},
     {"course"},
     {"authoring", "reports"},
-    {"judging"},
+    {"judge"},
+    {"assignment"},
     {"sandbox"},
-    {"reading"},
-    {"parallel", "writing"},
+    {"console", "parallel", "writing"},
     {"errors", "kit", "__init__"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
@@ -38,7 +37,7 @@ def imports():
 
 def test_no_part_imports_one_above_or_beside_it():
     used = {(part, name[1]) for part, _, name in imports() if name[0] == "autograder" and name[1:]}
-    assert ("course", "judging") in used
+    assert ("course", "judge") in used
     assert not [(part, to) for part, to in used if part != to and DEPTH[to] <= DEPTH[part]]
 
 
@@ -47,6 +46,6 @@ def test_the_kit_imports_itself_relatively_as_it_ships_under_another_name():
     assert own and all(getattr(node, "level", 0) for node in own)
 
 
-def test_judging_knows_nothing_of_nbgrader():
+def test_the_judge_knows_nothing_of_nbgrader():
     users = {part for part, _, name in imports() if name[0] == "nbgrader"}
-    assert users and all(DEPTH[part] < DEPTH["judging"] for part in users)
+    assert users and all(DEPTH[part] < DEPTH["judge"] for part in users)

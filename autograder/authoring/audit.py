@@ -12,15 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.authoring.mutants import mutants as mutants_of
-from autograder.authoring.outline import outline
-from autograder.authoring.trials import Trial, faults, trials
-from autograder.errors import UserError
-from autograder.judging.assignment import Assignment, load_assignment
-from autograder.judging.judge import Judge
-from autograder.judging.lesson import read_lesson
-from autograder.judging.pool import cores
-from autograder.judging.source import (
+from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.lesson import read_lesson
+from autograder.assignment.roles import outline
+from autograder.assignment.source import (
     BUNDLED,
     LOOSE_SEED,
     Source,
@@ -28,11 +23,16 @@ from autograder.judging.source import (
     nearest_solutions,
     sources_in,
 )
-from autograder.judging.worker import Setup, Worker, WorkerLost
-from autograder.reading.submission import Cell, Submission
-from autograder.sandbox.confinement import why_unconfinable
-from autograder.sandbox.host import SandboxError
-from autograder.sandbox.interpreters import Origin, new_origin
+from autograder.authoring.mutants import mutants as mutants_of
+from autograder.authoring.trials import Trial, faults, trials
+from autograder.errors import UserError
+from autograder.judge.judge import Judge
+from autograder.judge.pool import cores
+from autograder.judge.worker import Setup, Worker, WorkerLost
+from autograder.kit.submission import Cell, Submission
+from autograder.sandbox.confinement.confine import why_unconfinable
+from autograder.sandbox.processes.interpreters import Origin, new_origin
+from autograder.sandbox.sandbox import SandboxError
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
 
@@ -107,7 +107,7 @@ def _chosen(assignment: Assignment, only: Collection[str] | None) -> list[str]:
 
 
 def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
-    from autograder.authoring.notebooks import student_notebook  # slow, and no worker needs it
+    from autograder.authoring.notebooks import student_notebook
 
     code = tuple(cell.source for cell in student_notebook(source).cells if cell.cell_type == "code")
     return Trial("stub", "", "the untouched notebook", code, tuple(chosen))

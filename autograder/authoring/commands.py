@@ -12,7 +12,7 @@ def register(command: Callable[..., ArgumentParser]) -> None:
     p = command("build", help="generate the students' folders from the sources in solutions/")
     p.add_argument("assignment", nargs="?", metavar="A", help="default: every assignment")
     p.add_argument("--check", action="store_true", help="write nothing; fail if anything is stale")
-    p.set_defaults(run="autograder.authoring.building:build")
+    p.set_defaults(run="autograder.authoring.build:build")
 
     p = command("audit", help="test an assignment's checks on right and wrong answers")
     p.add_argument("assignment", nargs="?", metavar="A", help="default: every assignment")

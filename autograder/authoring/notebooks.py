@@ -11,12 +11,12 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 
-from autograder.authoring.cells import error_at
-from autograder.authoring.filling import answer_id
-from autograder.authoring.outline import Part, outline
-from autograder.authoring.questions import points_text
-from autograder.judging.assignment import load_assignment
-from autograder.judging.source import Source
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.cells import error_at
+from autograder.assignment.questions import points_text
+from autograder.assignment.roles import Part, outline
+from autograder.assignment.source import Source
+from autograder.authoring.fill_in import answer_id
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

@@ -5,9 +5,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from autograder.authoring.building import TEMPLATES
+from autograder.assignment.source import nearest_solutions
+from autograder.authoring.build import TEMPLATES
 from autograder.errors import UserError
-from autograder.judging.source import nearest_solutions
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,49}")
 # Where a folder of the same name would be ours, or one of nbgrader's own assignments.

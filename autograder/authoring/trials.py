@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.authoring.building import TEMPLATES
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.roles import dependencies, outline
+from autograder.authoring.build import TEMPLATES
 from autograder.authoring.mutants import mutants
-from autograder.authoring.outline import dependencies, outline
-from autograder.judging.assignment import Assignment
-from autograder.judging.results import Result
+from autograder.judge.results import Result
 
 Kind = Literal["reference", "answer", "stub", "constant", "mistake", "mutant", "equivalent"]
 _CONSTANTS = {

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-_STEPS = "autograder.course.steps"
+_STEPS = "autograder.cli.commands"
 _TIME = "such as '2027-03-14 23:59', in the course's time zone unless it has an offset"
 
 

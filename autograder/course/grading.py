@@ -7,19 +7,19 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.course.console import counted, progress, say
-from autograder.course.files import content_digest, digest, signature
-from autograder.course.gradebook.cells import enter_assignment
+from autograder.assignment.source import LOOSE_SEED, Source
+from autograder.console import counted, progress, say
+from autograder.course.course import Course
+from autograder.course.gradebook.assignments import enter_assignment
 from autograder.course.gradebook.scores import flag_changed_answers, update_gradebook
 from autograder.course.intake import own_folder
-from autograder.course.layout import Course
 from autograder.course.marking_copy import copy_paperwork, marking_copy
 from autograder.course.outline import Outline
 from autograder.course.records import BATCH, Basis, Entry, Graded
+from autograder.course.submitted_files import content_digest, digest, signature
 from autograder.errors import UserError
-from autograder.judging.results import Result
-from autograder.judging.source import LOOSE_SEED, Source
-from autograder.reading.submission import Cell, Submission
+from autograder.judge.results import Result
+from autograder.kit.submission import Cell, Submission
 from autograder.writing import write_atomic
 
 Judged = tuple[Result, Submission | None]
@@ -95,8 +95,8 @@ def start_judging(
     """Sets the judge going until `stack` closes. A course lends its seed and its drawn cases."""
     if not work:
         return iter(())
-    from autograder.judging.pool import grade_all
-    from autograder.sandbox.confinement import require_confinement
+    from autograder.judge.pool import grade_all
+    from autograder.sandbox.confinement.confine import require_confinement
 
     if not (options.unconfined or options.scheduler):
         require_confinement()
@@ -178,7 +178,7 @@ def _record(
     for result, submission in judged:
         copy = _copy_file(course, name, result.student)
         if result.status == "graded" and submission:
-            from autograder.reading.written import written_answers
+            from autograder.judge.written_answers import written_answers
 
             graded = Graded(result, written_answers(submission, released, list(outline.questions)))
             write_atomic(copy, marking_copy(outline, graded, submission))

@@ -14,7 +14,7 @@ from nbgrader.converters import Autograde, NbGraderException
 from traitlets import import_item
 
 from autograder.course.configuration import absolute_url
-from autograder.course.layout import Course, course_at
+from autograder.course.course import Course, course_at
 from autograder.errors import UserError
 
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course.files import (
+from autograder.course.course import Course
+from autograder.course.stored import require_known_format, write_stored
+from autograder.course.submitted_files import (
     PAPERWORK,
     RECEIPT,
     SECRET,
@@ -15,8 +17,6 @@ from autograder.course.files import (
     content_digest,
     small_file,
 )
-from autograder.course.layout import Course
-from autograder.course.stored import require_known_format, write_stored
 from autograder.course.times import UTC, from_stamp, to_stamp
 from autograder.errors import UserError
 from autograder.writing import write_atomic

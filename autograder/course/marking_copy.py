@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.course.files import SECRET, TIMESTAMP, small_file
 from autograder.course.outline import Cell, Outline
 from autograder.course.records import Graded
+from autograder.course.submitted_files import SECRET, TIMESTAMP, small_file
+from autograder.kit.submission import Submission
 from autograder.kit.verdict import Verdict
-from autograder.reading.submission import Submission
 from autograder.reports.terminal import printable
 from autograder.writing import write_atomic
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from autograder.course.course import Course
 from autograder.course.gradebook.rows import Changes, read_sheets
 from autograder.course.gradebook.scores import update_gradebook
-from autograder.course.layout import Course
+from autograder.course.policies import read_rules
 from autograder.course.records import batches
-from autograder.course.rules import read_rules
 from autograder.errors import UserError
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from autograder.authoring.filling import answer_id
-from autograder.course.layout import Course
-from autograder.judging.source import Source
+from autograder.assignment.source import Source
+from autograder.authoring.fill_in import answer_id
+from autograder.course.course import Course
 
 Cell = dict[str, Any]
 
@@ -49,8 +49,8 @@ def current_outline(course: Course, source: Source) -> Outline:
     stored = course.records.outline(source.name)
     if stored and stored[0] == source.fingerprint():
         return Outline(**stored[1])
+    from autograder.assignment.questions import questions
     from autograder.authoring.notebooks import student_notebook
-    from autograder.authoring.questions import questions
 
     return Outline(student_notebook(source), {q.id: q.text for q in questions(source)})
 

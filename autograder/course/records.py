@@ -9,10 +9,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.course.files import digest
 from autograder.course.stored import FORMAT, require_known_format
+from autograder.course.submitted_files import digest
 from autograder.errors import UserError
-from autograder.judging.results import Result
+from autograder.judge.results import Result
 
 EVERYONE = ""  # in place of a student, for an override of the whole class
 BATCH = 400  # students held in memory at once

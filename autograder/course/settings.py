@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from autograder.assignment.source import COURSE_FILE
 from autograder.course.times import find_zone
 from autograder.errors import UserError
-from autograder.judging.source import COURSE_FILE
 from autograder.writing import write_atomic
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from autograder.course.files import content_digest, signature
+from autograder.course.course import Course
 from autograder.course.gradebook.rows import Sheet, read_sheets
 from autograder.course.intake import own_folder, valid_student_id
-from autograder.course.layout import Course
+from autograder.course.policies import Rules, read_rules
 from autograder.course.records import Basis, Graded, batches
-from autograder.course.rules import Rules, read_rules
 from autograder.course.students import same_people, students
-from autograder.judging.results import Result
+from autograder.course.submitted_files import content_digest, signature
+from autograder.judge.results import Result
 from autograder.reports.standing import Adjustment, Standing, Written
 
 NOTHING = "Nothing was handed in."

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from autograder.course.course import Course
 from autograder.course.gradebook.rows import Changes, connection, select
 from autograder.course.intake import require_student_id
-from autograder.course.layout import Course
 from autograder.course.stored import read_stored, write_stored
 from autograder.errors import UserError
 

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from autograder.course.console import counted, list_under, say, table
+from autograder.console import counted, list_under, say, table
 from autograder.reports.standing import Standing
 
 ROWS = 40  # a larger class gets figures in place of a row for each student

@@ -7,7 +7,7 @@ from an environment that has nothing installed yet.
 import importlib
 from types import ModuleType
 
-from .lesson import check, experiment, finish, show, start
+from .notebook.lesson_calls import check, experiment, finish, show, start
 
 __all__ = ["check", "experiment", "finish", "show", "start"]
 

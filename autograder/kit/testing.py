@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from . import lesson, screen
-from .environment import KIT_NAME, manifest
 from .limits import Limits
-from .loading import Loaded, Stopped, load
-from .magics import code_cells
-from .progress import progress_by_file, rank
-from .quiet import quietly
+from .manifest import KIT_NAME, manifest
+from .notebook import lesson_calls, self_check
+from .notebook.loader import Loaded, Stopped, load
+from .notebook.magics import code_cells
+from .running.quiet import quietly
+from .submission.find_answers import progress_by_file, rank
 
 _NOT_COPIED = shutil.ignore_patterns(".*", KIT_NAME, "__pycache__", "*venv", "site-packages")
 
@@ -35,7 +35,7 @@ def notebook(
         patch.chdir(folder)
         patch.syspath_prepend(folder)
         patch.setenv("MPLBACKEND", "Agg")
-        patch.setattr(lesson, "silent", True)
+        patch.setattr(lesson_calls, "silent", True)
         with quietly():
             seconds = Limits().statement_seconds
             loaded = load(cells, lambda _: _stopped_after(seconds), manifest()["functions"])
@@ -46,7 +46,7 @@ def notebook(
 def test_exercise(notebook: Loaded, exercise: str) -> None:
     try:
         with _stopped_after(Limits().exercise_seconds):
-            verdict = screen.verdict(exercise, notebook.namespace)
+            verdict = self_check.verdict(exercise, notebook.namespace)
         problem = "" if verdict.status == "passed" else verdict.text(exercise)
     except Stopped as why:
         problem = f"✗ {exercise}\n  {why}"

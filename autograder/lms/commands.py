@@ -27,7 +27,7 @@ def register(command: Callable[..., ArgumentParser]) -> None:
     p.add_argument("--out", metavar="FILE", type=Path, required=True, help="the file to write")
     p.add_argument("--split", metavar="N", type=int, default=1, help="share them among N sheets")
     p.add_argument("--all", dest="everything", action="store_true", help="marked answers too")
-    p.set_defaults(run="autograder.lms.marking:marking_sheet")
+    p.set_defaults(run="autograder.lms.marking_sheets:marking_sheet")
 
     p = command("import-marks", help="record the marks in filled marking sheets")
     p.add_argument("assignment", metavar="A")
@@ -35,4 +35,4 @@ def register(command: Callable[..., ArgumentParser]) -> None:
     p.add_argument(
         "--overwrite", action="store_true", help="replace marks given since the sheet went out"
     )
-    p.set_defaults(run="autograder.lms.marks:import_marks")
+    p.set_defaults(run="autograder.lms.import_marks:import_marks")

@@ -9,21 +9,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course.console import counted
-from autograder.course.files import content_digest
+from autograder.console import counted
+from autograder.course.course import Course
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.intake import hand_in, submitted_at
-from autograder.course.layout import Course
+from autograder.course.submitted_files import content_digest
 from autograder.errors import UserError
+from autograder.kit.submission import Unreadable
+from autograder.kit.submission.listing import Entry
+from autograder.kit.submission.zips import MB
 from autograder.lms.classlists import Listed, read_class_list, submission_time
 from autograder.lms.filenames import Label, labels
 from autograder.lms.notices import Notices
 from autograder.lms.placing import place
 from autograder.lms.register import HandIn, Register
 from autograder.lms.staging import EACH, keep, opened, stage
-from autograder.reading.archives import MB
-from autograder.reading.listing import Entry
-from autograder.reading.submission import Unreadable
 
 UNPLACED = "unplaced"
 EXCUSE = "could-not-be-collected.log"

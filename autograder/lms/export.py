@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.course.console import counted
+from autograder.console import counted
+from autograder.course.course import Course, current_course
 from autograder.course.grading import note_old_checks
-from autograder.course.layout import Course, current_course
 from autograder.course.standings import standings
 from autograder.errors import UserError
-from autograder.lms.filling import fill
+from autograder.lms.fill_sheet import fill
 from autograder.lms.grades import Grade, counting, grade_of
 from autograder.lms.notices import Notices
 from autograder.lms.people import Person

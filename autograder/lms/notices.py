@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from autograder.course.console import list_under, one_line, say
+from autograder.console import list_under, one_line, say
 
 
 class Notices:

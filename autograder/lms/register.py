@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.course.course import Course
 from autograder.course.intake import valid_student_id
-from autograder.course.layout import Course
 from autograder.course.stored import read_stored, write_stored
 from autograder.course.students import (
     Student,

@@ -3,8 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from autograder.course.console import counted, one_line, say
-from autograder.course.layout import current_course
+from autograder.console import counted, one_line, say
+from autograder.course.course import current_course
 from autograder.errors import UserError
 from autograder.lms.classlists import ClassList, read_class_list
 from autograder.lms.matching import learn_from, worksheet_assignment

@@ -13,10 +13,10 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.kit.submission import Unreadable
+from autograder.kit.submission.listing import Entry, file_entry
+from autograder.kit.submission.zips import MB, ArchiveLimits, is_shadow, members
 from autograder.lms.filenames import Label, without_resubmission_suffix
-from autograder.reading.archives import MB, ArchiveLimits, is_shadow, members
-from autograder.reading.listing import Entry, file_entry
-from autograder.reading.submission import Unreadable
 from autograder.writing import write_atomic
 
 EACH = ArchiveLimits()  # for one student

@@ -3,8 +3,8 @@
 import zipfile
 from pathlib import Path
 
-from autograder.course.console import counted
-from autograder.course.layout import Course
+from autograder.console import counted
+from autograder.course.course import Course
 from autograder.lms.filenames import Label, upload_name
 from autograder.lms.notices import Notices
 from autograder.lms.register import stored_hand_ins

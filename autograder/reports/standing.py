@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.judging.results import Result
+from autograder.judge.results import Result
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, get_args, get_type_hints
 
-from autograder.kit.calling import Args, Outcome
 from autograder.kit.limits import Limits
-from autograder.sandbox import sentences
-from autograder.sandbox.channel import MEGABYTE, Garbled, TooLarge
-from autograder.sandbox.deputy import StandIns
-from autograder.sandbox.hangs import Hangs
-from autograder.sandbox.startup import Startup
-from autograder.sandbox.watched import Breach, Clock, Watched
+from autograder.kit.running.runner import Args, Outcome
+from autograder.sandbox import messages
+from autograder.sandbox.calls.channel import MEGABYTE, Garbled, TooLarge
+from autograder.sandbox.calls.hangs import Hangs
+from autograder.sandbox.calls.reference_server import StandIns
+from autograder.sandbox.calls.timed_loading import Startup
+from autograder.sandbox.processes.monitor import Breach, Clock, Watched
 
 _STATUSES = get_args(get_type_hints(Outcome)["status"])
 _MAX_TEXT = 2000
@@ -60,7 +60,7 @@ class Session:
                     self._threads = self._child.threads
                     return
             except Breach as breach:
-                self._hopeless = Breach(breach.status, sentences.NEVER_LOADED)
+                self._hopeless = Breach(breach.status, messages.NEVER_LOADED)
             self.close()
 
     def begin(
@@ -91,9 +91,9 @@ class Session:
 
     def _run(self, count: int, *request: Any) -> list[Outcome]:
         if self._exercise.over(self._limits.exercise_seconds):
-            return [Outcome("timeout", error=sentences.slow_exercise(self._limits))]
+            return [Outcome("timeout", error=messages.slow_exercise(self._limits))]
         if time.monotonic() > self._deadline:
-            return [Outcome("timeout", error=sentences.OUT_OF_TIME)]
+            return [Outcome("timeout", error=messages.OUT_OF_TIME)]
         self.start()
         if self._hopeless:
             return [Outcome(self._hopeless.status, error=str(self._hopeless))]
@@ -140,7 +140,7 @@ class Session:
                     case ["inside", str(name), int(line), int(looks)]:
                         # An experiment may rightly spend seconds in one call.
                         if request[0] == "call" and self._hangs.is_repeat(name, line, looks):
-                            raise Breach("timeout", sentences.stuck(name))
+                            raise Breach("timeout", messages.stuck(name))
                     case ["outcome", *fields] if not _complete(outcomes, count):
                         outcomes.append(_outcome(fields))
                         child.lap()
@@ -154,18 +154,18 @@ class Session:
     def _tick(self, child: Watched) -> None:
         limits = self._limits
         if time.monotonic() > self._deadline:
-            raise Breach("timeout", sentences.OUT_OF_TIME)
+            raise Breach("timeout", messages.OUT_OF_TIME)
         if self._begun and self._hangs.look_is_due(child.step.own):
             child.ask_where()
         if child.step.over(limits.call_seconds):
             self._hangs.timed_out()
-            raise Breach("timeout", sentences.slow_call(limits))
+            raise Breach("timeout", messages.slow_call(limits))
         if child.total.over(limits.exercise_seconds):
-            raise Breach("timeout", sentences.slow_exercise(limits))
+            raise Breach("timeout", messages.slow_exercise(limits))
         if child.step.stand_ins > limits.call_seconds:
-            raise Breach("timeout", sentences.STAND_IN)
+            raise Breach("timeout", messages.STAND_IN)
         if child.total.stand_ins > limits.exercise_seconds:
-            raise Breach("timeout", sentences.STAND_IN)
+            raise Breach("timeout", messages.STAND_IN)
 
 
 def _complete(outcomes: list[Outcome], count: int) -> bool:

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from autograder.assignment.source import Source
 from autograder.cli import main
-from autograder.judging.source import Source
 
 
 @pytest.fixture(scope="session")

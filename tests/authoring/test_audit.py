@@ -4,9 +4,9 @@ import ast
 
 import pytest
 
+from autograder.assignment.source import BUNDLED, sources_in
 from autograder.authoring import audit as auditing
 from autograder.authoring.audit import audit
-from autograder.judging.source import BUNDLED, sources_in
 
 CHECK = "moving_average = matches_reference(windows(), points=4, edges=EDGES)"
 STARTS = "    starts = range(len(values) - width + 1)\n"
@@ -29,7 +29,7 @@ def test_every_assignment_passes_its_audit(name, run, monkeypatch):
 
 
 def test_a_new_assignment_passes_under_another_seed_without_fork(project, run, monkeypatch):
-    monkeypatch.setattr("autograder.sandbox.interpreters.can_fork", lambda: False)
+    monkeypatch.setattr("autograder.sandbox.processes.interpreters.can_fork", lambda: False)
     monkeypatch.setattr(auditing, "why_unconfinable", lambda: "This system cannot confine.")
     status, printed = run("audit", "--seed", "7")
     assert status == 0

@@ -3,8 +3,8 @@
 import re
 import shlex
 
+from autograder.assignment.source import PACKAGE, Source
 from autograder.authoring.audit import audit
-from autograder.judging.source import PACKAGE, Source
 from autograder.kit import checking
 
 GUIDE = (PACKAGE.parent / "docs" / "authoring.md").read_text(encoding="utf-8")

@@ -11,17 +11,17 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.authoring.building import build_release, built_files
-from autograder.authoring.filling import filled
-from autograder.authoring.markers import regions
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.markers import regions
+from autograder.assignment.questions import questions
+from autograder.assignment.roles import outline
+from autograder.assignment.source import BUNDLED, Source, sources_in
+from autograder.authoring.build import build_release, built_files
+from autograder.authoring.fill_in import filled
 from autograder.authoring.notebooks import source_notebook
-from autograder.authoring.outline import outline
-from autograder.authoring.questions import questions
-from autograder.authoring.standalone import one_file_notebook
-from autograder.judging.assignment import load_assignment
-from autograder.judging.judge import Judge
-from autograder.judging.source import BUNDLED, Source, sources_in
-from autograder.sandbox.confinement import why_unconfinable
+from autograder.authoring.one_file_notebook import one_file_notebook
+from autograder.judge.judge import Judge
+from autograder.sandbox.confinement.confine import why_unconfinable
 
 # Makes packages look uninstalled to a Python that finds this as its `sitecustomize`.
 WITHOUT = """

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from autograder.judging.source import PACKAGE
+from autograder.assignment.source import PACKAGE
 
 
 def test_the_scaffold_lands_in_the_nearest_solutions_folder(project, source, monkeypatch, run):

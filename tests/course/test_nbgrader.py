@@ -8,7 +8,7 @@ import stat
 
 import nbformat
 
-from autograder.course.layout import Course
+from autograder.course.course import Course
 
 
 def test_plain_autograde_gives_our_scores_and_never_a_silent_zero(room):

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from autograder.kit.calling import LocalRunner
 from autograder.kit.checking import Student, chance, seeded_rng
+from autograder.kit.checking.answer_key import Case
 from autograder.kit.checking.complaints import Complaint
-from autograder.kit.checking.key import Case
+from autograder.kit.running.runner import LocalRunner
 
 ROWS = 61
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.building import build_release
-from autograder.authoring.filling import filled
-from autograder.judging.lesson import read_lesson
-from autograder.judging.source import Source
+from autograder.assignment.lesson import read_lesson
+from autograder.assignment.source import Source
+from autograder.authoring.build import build_release
+from autograder.authoring.fill_in import filled
 
 SOURCE = Source(Path(__file__).parents[2] / "solutions/losses")
 

@@ -8,12 +8,12 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from autograder.judging.assignment import load_assignment
-from autograder.judging.cases import Cases
-from autograder.judging.source import find_source
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.source import find_source
+from autograder.judge.case_cache import Cases
 from autograder.kit import data, models
-from autograder.kit.calling import LocalRunner
-from autograder.kit.checking.examining import Examination
+from autograder.kit.checking.run_exercise import Examination
+from autograder.kit.running.runner import LocalRunner
 
 SCORING = "neg_mean_squared_error"
 

@@ -5,8 +5,8 @@ import pytest
 import torch
 from sklearn import metrics
 
-from autograder.judging.assignment import load_assignment
-from autograder.judging.source import find_source
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.source import find_source
 from autograder.kit import data, models
 
 

@@ -5,11 +5,11 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
-from autograder.judging.assignment import load_assignment
-from autograder.judging.keys import screened
-from autograder.judging.source import BUNDLED, find_source
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.source import BUNDLED, find_source
+from autograder.judge.reference_key import screened
 from autograder.kit import data
-from autograder.kit.checking import drawing
+from autograder.kit.checking import generate
 
 SEEDS = range(5)
 
@@ -23,7 +23,7 @@ def cases(lesson, name, seed):
     return [
         case
         for rule in lesson.exercises[name].rules
-        for case in (*rule.examples, *drawing.draw(rule, seed, rule.count, rule.in_round_numbers))
+        for case in (*rule.examples, *generate.draw(rule, seed, rule.count, rule.in_round_numbers))
     ]
 
 

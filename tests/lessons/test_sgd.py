@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from autograder.judging.assignment import load_assignment
-from autograder.judging.keys import screened
-from autograder.judging.source import BUNDLED, find_source
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.source import BUNDLED, find_source
+from autograder.judge.reference_key import screened
 from autograder.kit import data, networks
 
 PUBLISHED = {"good_fit": (1.2e-4, 9.7e-5), "underfit": (183, 314), "overfit": (0.26, 37)}

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.filling import filled
+from autograder.authoring.fill_in import filled
 from autograder.cli import main
-from autograder.course.layout import Course
+from autograder.course.course import Course
 from autograder.course.standings import standings
 
 RIGHT = (

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.layout import Course
+from autograder.course.course import Course
 
 JOHN = "smithjohn-13"
 

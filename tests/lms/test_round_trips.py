@@ -4,7 +4,7 @@ import csv
 import zipfile
 from pathlib import Path
 
-from autograder.course.layout import Course
+from autograder.course.course import Course
 
 WORKSHEET = (
     '\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade",'

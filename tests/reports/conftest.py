@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from autograder.judging.results import Result
+from autograder.judge.results import Result
 from autograder.kit.plots import Panel, Series, to_text
 from autograder.kit.verdict import Verdict
 from autograder.reports.standing import Lateness, Standing, Written

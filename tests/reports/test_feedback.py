@@ -6,7 +6,7 @@ import pytest
 
 from autograder.kit.plots import Panel, Series, to_text
 from autograder.kit.verdict import Verdict
-from autograder.reports.feedback import feedback_page
+from autograder.reports.feedback_page import feedback_page
 from autograder.reports.overview import report_page
 from autograder.reports.standing import Adjustment, Lateness, Written
 from autograder.reports.terminal import printable

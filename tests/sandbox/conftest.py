@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from autograder.kit.limits import Limits
-from autograder.reading.submission import Cell, Submission
-from autograder.sandbox.confinement import why_unconfinable
-from autograder.sandbox.host import Sandbox
+from autograder.kit.submission import Cell, Submission
+from autograder.sandbox.confinement.confine import why_unconfinable
+from autograder.sandbox.sandbox import Sandbox
 
 GIVEN = "import numpy as np\nimport mlkit\n\ndef trial(x):\n    return f(x) + 1"
 SMALL = Limits(

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from autograder.kit.limits import Limits
-from autograder.kit.wire import Made
-from autograder.sandbox import interpreters
-from autograder.sandbox.host import SandboxError
+from autograder.kit.running.wire import Made
+from autograder.sandbox.processes import interpreters
+from autograder.sandbox.sandbox import SandboxError
 
 
 def test_each_case_has_its_own_outcome(room):

@@ -14,9 +14,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from autograder.assignment.source import BUNDLED, PACKAGE
 from autograder.errors import UserError
-from autograder.judging.source import BUNDLED, PACKAGE
-from autograder.sandbox.confinement import why_unconfinable
+from autograder.sandbox.confinement.confine import why_unconfinable
 
 pytestmark = pytest.mark.skipif(bool(why_unconfinable()), reason="this machine cannot confine")
 REFUSED = "PermissionError"
@@ -27,8 +27,8 @@ C_CALL = """
 JUDGE = """
 import os, sys
 from autograder.kit.limits import Limits
-from autograder.reading.submission import Cell, Submission
-from autograder.sandbox.host import Sandbox
+from autograder.kit.submission import Cell, Submission
+from autograder.sandbox.sandbox import Sandbox
 {before}
 box = Sandbox(given="", functions=[], packages=[], limits=Limits(), confined=True, hidden={hidden})
 with box, box.open(Submission("", (Cell("code", sys.argv[1]),))) as session:
@@ -91,9 +91,9 @@ def test_files_outside_are_out_of_reach(room, secret, attempt):
 
 
 def test_the_solutions_and_the_judge_are_unreadable_and_the_kit_is_not(room):
-    paths = [next(BUNDLED.glob("*/notebook.py")), PACKAGE / "judging/judge.py"]
+    paths = [next(BUNDLED.glob("*/notebook.py")), PACKAGE / "judge/judge.py"]
     with room.open(READABLE) as session:
-        cases = [(str(path),) for path in (*paths, PACKAGE / "kit/wire.py")]
+        cases = [(str(path),) for path in (*paths, PACKAGE / "kit/running/wire.py")]
         assert [o.value for o in session.call("readable", cases)] == [False, False, True]
 
 

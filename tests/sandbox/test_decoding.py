@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from autograder.kit import wire
-from autograder.sandbox.channel import Channel, Closed, Garbled, TooLarge, frame, weight
+from autograder.kit.running import wire
+from autograder.sandbox.calls.channel import Channel, Closed, Garbled, TooLarge, frame, weight
 
 QUICK = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 TAGS = st.sampled_from(["<f8", "tuple", "dict", "made", "opaque", "handle", "other"])

@@ -4,11 +4,11 @@ import textwrap
 
 import pytest
 
-from autograder.judging.judge import Judge
-from autograder.judging.source import BUNDLED, find_source
+from autograder.assignment.source import BUNDLED, find_source
+from autograder.judge.judge import Judge
 from autograder.kit.limits import Limits
-from autograder.reading.submission import Cell, Submission
-from autograder.sandbox.confinement import why_unconfinable
+from autograder.kit.submission import Cell, Submission
+from autograder.sandbox.confinement.confine import why_unconfinable
 
 pytestmark = pytest.mark.skipif(bool(why_unconfinable()), reason="this machine cannot confine")
 SOURCE = find_source("losses", BUNDLED)
@@ -110,7 +110,7 @@ def test_endless_scratch_work_in_a_pool_is_not_left_running(judge):
     "cheat",
     [
         f"exec(open({str(SOURCE.notebook)!r}).read())",
-        "from autograder.judging.lesson import read_lesson",
+        "from autograder.assignment.lesson import read_lesson",
         """
         import gc, types
         for found in gc.get_objects():

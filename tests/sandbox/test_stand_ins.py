@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from autograder.kit.wire import Made
+from autograder.kit.running.wire import Made
 
 
 def answered(room, body, stand_in, *args):

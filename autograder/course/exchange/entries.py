@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.files import READ_FLAGS
-from autograder.kit.environment import KIT_NAME
+from autograder.course.submitted_files import READ_FLAGS
+from autograder.kit.manifest import KIT_NAME
 from autograder.writing import write_atomic
 
 MOST_FILES, DEEPEST = 5000, 20

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from autograder.console import progress
 from autograder.course import intake
-from autograder.course.console import progress
+from autograder.course.course import Course
 from autograder.course.exchange.entries import Bounds, Refused, copy, survey
-from autograder.course.files import content_digest
-from autograder.course.layout import Course
-from autograder.course.rules import read_rules
+from autograder.course.policies import read_rules
+from autograder.course.submitted_files import content_digest
 from autograder.course.times import UTC, from_stamp, shown
 
 # `nbgrader submit` notes the time and then copies, so an honest stamp is a little early.

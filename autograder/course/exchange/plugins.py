@@ -11,12 +11,12 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory, default
 from nbgrader.utils import notebook_hash
 
-from autograder.course.console import one_line
+from autograder.console import one_line
+from autograder.course.course import Course, course_at
 from autograder.course.exchange.entries import Bounds
 from autograder.course.exchange.inbox import Outcome, Request, collect_inbox
-from autograder.course.files import SECRET, small_file
 from autograder.course.intake import own_folder, submitted_at
-from autograder.course.layout import Course, course_at
+from autograder.course.submitted_files import SECRET, small_file
 from autograder.course.times import UTC
 from autograder.errors import UserError
 from autograder.writing import replacing

@@ -14,7 +14,7 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from autograder.course.layout import Course, database_errors
+from autograder.course.course import Course, database_errors
 from autograder.course.times import UTC
 
 Row = dict[str, Any]

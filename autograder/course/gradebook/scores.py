@@ -5,6 +5,7 @@ It writes only what differs, so the next run mends whatever a killed one left un
 
 from collections.abc import Mapping, Sequence
 
+from autograder.course.course import Course
 from autograder.course.gradebook.rows import (
     Changes,
     Listing,
@@ -15,9 +16,8 @@ from autograder.course.gradebook.rows import (
     read_sheets,
     select,
 )
-from autograder.course.layout import Course
+from autograder.course.policies import Rules, read_rules
 from autograder.course.records import Graded, batches
-from autograder.course.rules import Rules, read_rules
 
 
 def update_gradebook(

@@ -1,7 +1,7 @@
 """Everything that an assignment's `checks.py`, `mistakes.py` and `answers.py` are written with."""
 
 from ..limits import Limits
-from ..wire import Made
+from ..running.wire import Made
 from .chance import (
     follows_rng,
     in_other_states,

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike
 
-from ..calling import Args
-from ..wire import Made, encode
+from ..running.runner import Args
+from ..running.wire import Made, encode
 from .comparing import describe, numeric
 from .complaints import Complaint, Kind, require
 from .rules import Holds

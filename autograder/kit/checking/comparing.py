@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..wire import Opaque
+from ..running.wire import Opaque
 from .complaints import Complaint, Kind
 
 FLOAT32_TOLERANCE = 1e-3

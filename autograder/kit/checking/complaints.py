@@ -4,7 +4,7 @@ import enum
 import re
 from dataclasses import dataclass
 
-from ..calling import Outcome
+from ..running.runner import Outcome
 
 
 class Kind(enum.IntEnum):

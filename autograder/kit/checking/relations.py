@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..calling import Args
+from ..running.runner import Args
 from .comparing import ORDINALS, Leaves, close, leaves, part_name
 from .complaints import Complaint
 from .rules import TOLERANCE

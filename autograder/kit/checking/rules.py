@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..calling import Args
 from ..plots import Panel
+from ..running.runner import Args
 
 TOLERANCE = 1e-5  # honest float64 answers agree ten times more closely than this
 ROUND_EDGE = "zeros, equal values or the smallest sizes"

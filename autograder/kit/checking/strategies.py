@@ -12,7 +12,7 @@ from contextvars import ContextVar
 import numpy as np
 from hypothesis import strategies as st
 
-from ..wire import Made
+from ..running.wire import Made
 
 ROUND = (0, 1, 2, 3, -1, -2, 0.5, -0.5, 0.1, 0.25, 0.9, 5, 10, -10, 0.01, 100, -100, 1000, -1000)
 _style: ContextVar[tuple[bool, int]] = ContextVar("style", default=(False, 0))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..calling import Args, Outcome, Runner
+from ..running.runner import Args, Outcome, Runner
+from .answer_key import Case
 from .complaints import require_returned
-from .key import Case
 
 
 class Student:

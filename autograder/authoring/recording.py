@@ -1,0 +1,63 @@
+"""The files that let a release check answers without holding any."""
+
+import json
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from autograder.assignment.lesson import read_lesson
+from autograder.assignment.source import BUNDLED_BUILDS, Source
+from autograder.kit.manifest import KIT_NAME
+
+KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
+FILES = ("manifest.json", "recorded.zip")
+
+
+def record(source: Source) -> dict[str, bytes]:
+    """Recording is slow, so the shipped files of an unedited lesson are reused."""
+    if is_fresh(source, shipped := BUNDLED_BUILDS / source.name / KIT_NAME / "assignment"):
+        return {name: (shipped / name).read_bytes() for name in FILES}
+    from autograder.assignment.assignment import load_assignment
+    from autograder.judge.public_key import recorded_results
+
+    assignment = load_assignment(source)
+    manifest = {
+        "name": source.name,
+        "fingerprint": source.fingerprint(),
+        "packages": _packages(source),
+        "exercises": list(assignment.exercises),
+        "functions": assignment.lesson.functions,
+        "given": assignment.lesson.given,
+    }
+    with assignment.blaming_source():
+        recorded = recorded_results(assignment)
+    contents = json.dumps(manifest, indent=1).encode() + b"\n", recorded
+    return dict(zip(FILES, contents, strict=True))
+
+
+def is_fresh(source: Source, folder: Path) -> bool:
+    try:
+        manifest = json.loads((folder / "manifest.json").read_bytes())
+        recorded_from = manifest["fingerprint"], manifest["given"], manifest["packages"]
+        with zipfile.ZipFile(folder / "recorded.zip") as archive:
+            is_whole = archive.testzip() is None
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile):
+        return False
+    now = source.fingerprint(), read_lesson(source).given, _packages(source)
+    return is_whole and recorded_from == now
+
+
+def requirements(source: Source) -> list[str]:
+    return list(_packages(source).values())
+
+
+def _packages(source: Source) -> dict[str, str]:
+    """What to import, and what to install for it: with our own bounds where we have some."""
+    from packaging.requirements import Requirement
+
+    ours = {Requirement(line).name: line for line in metadata.requires("ml-autograder") or ()}
+    names = dict.fromkeys((*KIT_PACKAGES, *read_lesson(source).packages))
+    return {
+        name: ours.get(name) or metadata.packages_distributions().get(name, [name])[0]
+        for name in names
+    }

@@ -1,0 +1,108 @@
+"""`autograder demo`: the real commands, one after another, on a made-up class."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from autograder.assignment.assignment import load_assignment
+from autograder.assignment.questions import questions
+from autograder.authoring.fill_in import filled
+from autograder.cli.commands.init import init
+from autograder.cli.made_up_class import CLASS, WEAK_ANSWER, Pupil, code_of, writing_of
+from autograder.console import say
+from autograder.course.course import Course
+from autograder.course.exchange.plugins import run_step
+from autograder.course.marks import Mark, record_marks
+from autograder.course.students import Student, add_students
+from autograder.errors import UserError
+from autograder.sandbox.confinement.confine import why_unconfinable
+
+HAS_EXCHANGE = sys.platform != "win32"
+SHOWN, UNMARKED = "gus", "bo"  # whose feedback to open, and whose answers are left for the visitor
+Run = Callable[..., None]
+
+
+def demo(folder: Path, run_command: Run) -> None:
+    """`run_command` is the command line's own way of running a command."""
+    root = folder.resolve()
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise UserError(f"{folder} is not an empty folder. Name a new one for the demo.")
+    if (exchange := root.with_name(f"{root.name}-exchange")).exists():
+        raise UserError(f"The demo needs {exchange}, which exists. Remove it, or pick another DIR.")
+
+    def announced(*words: str) -> None:
+        say(f"\n$ autograder {shlex.join(words)}")
+        run_command(words)
+
+    say(f"A course for {len(CLASS)} made-up students.\n\n$ autograder init {folder}")
+    init(root, exchange, course_id="demo", made_up=True)
+    course, start = Course(root), Path.cwd()
+    os.chdir(root)
+    try:
+        add_students(course, [Student(p.id, p.first_name, p.last_name) for p in CLASS])
+        for name in course.assignments():
+            _teach(course, name, announced)
+        announced("export", "--partial", "--out", "class-grades.csv")
+    finally:
+        os.chdir(start)
+    first = course.assignments()[0]
+    say("\nDone. The class and its marks are made up. Open these:\n")
+    say(f"  one student's feedback  {course.feedback_file(SHOWN, first)}")
+    say(f"  the class report        {root / 'reports' / first}.html")
+    say(f"  the grades              {root / 'class-grades.csv'}")
+    say(f"  a student's notebook    {root / 'assignments' / first / first}.ipynb")
+    say(f"\nThe written answers of {UNMARKED} wait for a mark: run `jupyter lab` in {root},")
+    say("and choose Nbgrader, then Formgrader.")
+
+
+def _teach(course: Course, name: str, run: Run) -> None:
+    due = datetime.now(course.zone) + timedelta(days=7)
+    run("release", name, "--due", f"{due:%Y-%m-%d} 23:59")
+    source = course.source(name)
+    assignment, asked = load_assignment(source), questions(source)
+    say(f"\nEach student fetches {name}, works on it and hands it in.")
+    marks = []
+    for pupil in CLASS:
+        notebook = _fetch(course, pupil, name) / f"{name}.ipynb"
+        written = writing_of(pupil, asked)
+        work = filled(json.loads(notebook.read_bytes()), code_of(pupil, assignment), written)
+        notebook.write_text(json.dumps(work, indent=1), encoding="utf-8")
+        _as_student(course, pupil, "submit", name)
+        for question in asked if written and pupil.id != UNMARKED else ():
+            is_weak = written[question.id] == WEAK_ANSWER
+            comment = "Made-up mark. Say why, and not only what." if is_weak else "Made-up mark."
+            marks.append(Mark(pupil.id, question.id, question.points / (1 + is_weak), comment))
+    if HAS_EXCHANGE:
+        run("collect", name)
+    # This code is the project's own, so it is safe to run where it cannot be confined.
+    run("grade", name, *(["--unconfined"] if why_unconfinable() else []))
+    record_marks(course, name, marks)
+    run("feedback", name)
+    for pupil in CLASS:
+        _as_student(course, pupil, "fetch_feedback", name)
+    run("report", name)
+
+
+def _fetch(course: Course, pupil: Pupil, name: str) -> Path:
+    if not HAS_EXCHANGE:
+        return shutil.copytree(
+            course.folder("release", ".", name), course.submitted(pupil.id, name)
+        )
+    _home(course, pupil).mkdir(parents=True, exist_ok=True)
+    _as_student(course, pupil, "fetch_assignment", name)
+    return _home(course, pupil) / name
+
+
+def _as_student(course: Course, pupil: Pupil, step: str, name: str) -> None:
+    if HAS_EXCHANGE:
+        home = _home(course, pupil)
+        run_step(course, step, name, pupil.id, assignment_dir=str(home), cache=str(home / ".cache"))
+
+
+def _home(course: Course, pupil: Pupil) -> Path:
+    return course.root / "made-up-students" / pupil.id

@@ -1,0 +1,121 @@
+"""`autograder feedback`: writes the pages that have changed, and releases them."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+
+from autograder.assignment.source import PACKAGE
+from autograder.console import counted, list_under, near, progress, say
+from autograder.course.course import Course
+from autograder.course.gradebook.scores import update_gradebook
+from autograder.course.grading import note_old_checks, require_graded
+from autograder.course.intake import own_folder
+from autograder.course.marking_copy import copy_paperwork
+from autograder.course.standings import standings
+from autograder.course.submitted_files import SECRET, digest
+from autograder.judge.pool import cores
+from autograder.parallel import processes
+from autograder.reports.standing import Standing
+from autograder.writing import write_atomic
+
+Page = tuple[Path, Standing, str]  # where it goes, what it says, and a digest of that
+ALONE = 24  # pages drawn here before other processes are worth their start
+PIECE = 4  # pages sent to a process at once
+
+
+def return_feedback(course: Course, assignment: str, jobs: int | None = None) -> None:
+    """The caller holds the course's lock."""
+    total = require_graded(course, assignment)
+    update_gradebook(course, assignment)
+    design, known = _design_digest(), course.records.pages(assignment)
+    due, ungraded, waiting, by_exchange = [], [], [], []
+
+    def changed() -> Iterator[Page]:
+        for standing in standings(course, assignment, figures=True):
+            student, path = standing.student, course.feedback_file(standing.student, assignment)
+            folder = own_folder(course, assignment, student)
+            if standing.result.status == "error":
+                ungraded.append(student)
+                path.unlink(missing_ok=True)  # it speaks of an earlier hand-in
+            elif folder or standing.result.status != "missing" or student in known:
+                due.append(student)
+                waiting.extend([student] * standing.waiting)
+                if folder:
+                    copy_paperwork(folder, path.parent)
+                    by_exchange.extend([student] * (path.parent / SECRET).exists())
+                says = digest(f"{design} {standing!r}")
+                if known.get(student) == _stamp(path, says):
+                    advance()
+                else:
+                    yield path, standing, says
+
+    written = {}
+    with progress(f"Writing feedback on {assignment}", total) as advance:
+        try:
+            for student, stamp in _write_all(assignment, changed(), jobs or cores()):
+                written[student] = stamp
+                advance()
+        finally:
+            course.records.save_pages(assignment, written)
+    where = near(course.feedback_file("STUDENT", assignment))
+    say(f"{where}: {len(written):,} written, {len(due) - len(written):,} unchanged.")
+    if by_exchange and course.id:
+        _release(course, assignment)
+    list_under(f"No page until you run `autograder grade {assignment}`", ungraded)
+    if waiting:
+        say(
+            f"Written answers wait for a mark on {counted(len(waiting), 'page')}. "
+            "Run this again after marking."
+        )
+    note_old_checks(course, assignment)
+
+
+def _release(course: Course, assignment: str) -> None:
+    from autograder.course.exchange.plugins import ReleaseFeedback, run_step
+
+    step = run_step(course, "release_feedback", assignment)
+    if isinstance(step, ReleaseFeedback):
+        say(f"Released to {counted(step.released, 'student')}, for `nbgrader fetch_feedback`.")
+        list_under("Not released, as they handed in another student's secret", step.refused)
+
+
+def _write_all(assignment: str, pages: Iterator[Page], jobs: int) -> Iterator[tuple[str, str]]:
+    """Only a few pages are in memory at any time."""
+    first = list(itertools.islice(pages, ALONE + 1))
+    # One page is drawn here, so that forked workers start with the libraries loaded.
+    yield from _write(assignment, first[:1])
+    rest = itertools.chain(first[1:], pages)
+    if jobs == 1 or len(first) <= ALONE:
+        for page in rest:
+            yield from _write(assignment, [page])
+        return
+    pending: deque[Future[list[tuple[str, str]]]] = deque()
+    with processes(jobs, warm=True) as pool:
+        while piece := list(itertools.islice(rest, PIECE)):
+            pending.append(pool.submit(_write, assignment, piece))
+            if len(pending) > 3 * jobs:
+                yield from pending.popleft().result()
+        for future in pending:
+            yield from future.result()
+
+
+def _write(assignment: str, pages: Iterable[Page]) -> list[tuple[str, str]]:
+    stamps = []
+    for path, standing, says in pages:
+        from autograder.reports.feedback_page import feedback_page
+
+        write_atomic(path, feedback_page(assignment, standing).encode(errors="replace"))
+        stamps.append((standing.student, _stamp(path, says)))
+    return stamps
+
+
+def _stamp(path: Path, says: str) -> str:
+    """With the size, so that a page deleted or overwritten by nbgrader's own is written again."""
+    return f"{says} {path.stat().st_size if path.exists() else None}"
+
+
+def _design_digest() -> str:
+    paths = [*(PACKAGE / "reports").glob("*.py"), *(PACKAGE / "reports/templates").glob("*.*")]
+    return digest("".join(path.read_text(encoding="utf-8") for path in sorted(paths)))

@@ -1,0 +1,217 @@
+"""A course: where its folders are, and how to open what it stores."""
+
+import glob
+import os
+import re
+import secrets
+import stat
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+from filelock import FileLock, Timeout
+from traitlets.config import Config
+
+from autograder.assignment.source import COURSE_FILE, Source, find_source, sources_in
+from autograder.course import settings
+from autograder.course.configuration import load_config
+from autograder.course.records import Records
+from autograder.errors import UserError
+from autograder.kit.manifest import KIT_NAME
+from autograder.writing import write_atomic
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @cached_property
+    def config(self) -> Config:
+        """nbgrader's configuration. The course is where it was found, even after a move."""
+        config = load_config(self.root)
+        config.CourseDirectory.root = str(self.root)
+        return config
+
+    @cached_property
+    def settings(self) -> settings.Settings:
+        return settings.read_settings(self.root)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.settings.zone
+
+    @property
+    def id(self) -> str:
+        """Empty in a course that has never used an exchange."""
+        return str(self.config.CourseDirectory.get("course_id", "")).strip()
+
+    @property
+    def db_url(self) -> str:
+        return str(self.config.CourseDirectory.db_url)
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    @cached_property
+    def state(self) -> Path:
+        """The folder of our own files."""
+        return self.private_folder(self.root / ".autograder")
+
+    def private_folder(self, folder: Path) -> Path:
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, exist_ok=True)
+            if self.config.CourseDirectory.get("groupshared"):
+                folder.chmod(0o2770)
+        return folder
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self.state / "records.db")
+
+    @cached_property
+    def seed(self) -> int:
+        """The secret from which the course's cases are drawn."""
+        path = self.state / "seed"
+        if not path.exists():
+            with self.lock():
+                if not path.exists():
+                    write_atomic(path, b"%d\n" % secrets.randbits(62))
+        try:
+            return int(path.read_bytes())
+        except ValueError:
+            raise UserError(f"{path} is damaged. Restore it, or delete it for new cases.") from None
+
+    @property
+    def hidden(self) -> tuple[Path, ...]:
+        """What student code must not read, even where it lies inside Python's own folders."""
+        exchange = self.config.Exchange.get("root")
+        return (self.root, Path(exchange)) if exchange else (self.root,)
+
+    def assignments(self) -> list[str]:
+        return [name for name in sources_in(self.solutions) if not self.has_own(name)]
+
+    def has_own(self, assignment: str) -> bool:
+        """Whether the course has an ordinary nbgrader assignment of this name."""
+        folder = self.folder("source", ".", assignment)
+        return any(folder.glob("*.ipynb")) and not (folder / KIT_NAME).is_dir()
+
+    def source(self, assignment: str) -> Source:
+        if self.has_own(assignment):
+            raise UserError(
+                f"{assignment!r} is one of this course's own nbgrader assignments. Use the "
+                "`nbgrader` commands for it, and give any source in solutions/ another name."
+            )
+        return find_source(assignment, self.solutions)
+
+    def folder(self, step: str, student: str, assignment: str) -> Path:
+        """One of nbgrader's folders, under the course's own names. Staff steps have student '.'."""
+        return self.root / self._relative(step, student, assignment)
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self.folder("submitted", student, assignment)
+
+    def feedback_file(self, student: str, assignment: str) -> Path:
+        return self.folder("feedback", student, assignment) / f"{assignment}.html"
+
+    def submitters(self, assignment: str) -> list[str]:
+        """Everyone with a folder for this assignment in submitted/."""
+        template = str(self.submitted("\0", assignment))
+        pattern = re.compile(re.escape(template).replace("\0", "(.+)"), re.DOTALL)
+        paths = glob.iglob(glob.escape(template).replace("\0", "*"))
+        return sorted(match[1] for path in paths if (match := pattern.fullmatch(path)))
+
+    def _relative(self, step: str, student: str, assignment: str) -> str:
+        names = self.config.CourseDirectory
+        structure = names.get("directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}")
+        name = names.get(f"{step}_directory", step)
+        return str(structure).format(
+            nbgrader_step=name, student_id=student, assignment_id=assignment
+        )
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One writer at a time. It can be nested, and a killed run leaves nothing locked."""
+        lock = FileLock(self.state / "lock", is_singleton=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print("Waiting for another autograder command in this course.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def gradebook(self) -> Iterator[Any]:
+        """nbgrader's `Gradebook`, which it creates if need be."""
+        from nbgrader.api import Gradebook
+
+        # It runs `alembic` by name, which an environment that was not activated leaves off PATH.
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+        if scripts not in path.split(os.pathsep):
+            os.environ["PATH"] = f"{scripts}{os.pathsep}{path}"
+        with database_errors(), Gradebook(self.db_url, self.id or "default_course") as book:
+            yield book
+
+    @cached_property
+    def engine(self) -> "Engine":
+        """The gradebook's database, for batches. See `gradebook.rows.connection`."""
+        import sqlalchemy
+
+        # The formgrader may be in the middle of saving a mark.
+        patience = {"timeout": 60} if self.db_url.startswith("sqlite") else {}
+        engine = sqlalchemy.create_engine(
+            self.db_url, connect_args=patience, poolclass=sqlalchemy.NullPool
+        )
+        with database_errors():
+            if not sqlalchemy.inspect(engine).has_table("grade"):
+                with self.lock(), self.gradebook():
+                    pass
+        return engine
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
+    from sqlalchemy.exc import DatabaseError
+
+    try:
+        yield
+    except DatabaseError as error:
+        cause = " ".join(str(error.orig).split())
+        raise UserError(f"The gradebook failed: {cause}. Put that right and run again.") from None
+
+
+def course_at(folder: Path) -> Course | None:
+    return Course(folder.resolve()) if (folder / COURSE_FILE).is_file() else None
+
+
+def find_course(start: Path) -> Course | None:
+    """The outermost course that holds `start`.
+
+    Opening a course runs its configuration. One further in could be a student's hand-in, and one
+    in a folder such as /tmp could be anybody's.
+    """
+    start = start.resolve()
+    for folder in (*reversed(start.parents), start):
+        if (course := course_at(folder)) and not folder.stat().st_mode & stat.S_ISVTX:
+            return course
+    return None
+
+
+def current_course() -> Course:
+    if course := find_course(Path.cwd()):
+        return course
+    raise UserError(
+        "This folder is not in a course. Change to one, or make one with `autograder init DIR`."
+    )

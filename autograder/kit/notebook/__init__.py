@@ -1,0 +1,1 @@
+"""Loads a notebook's code, and shows a student their own checks."""

@@ -1,0 +1,1 @@
+"""Calls a student's functions, and turns what they return into plain data."""

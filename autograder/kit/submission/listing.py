@@ -1,0 +1,140 @@
+"""Lists the student's own files in a folder or a zip, without following links."""
+
+import contextlib
+import functools
+import io
+import os
+import posixpath
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..manifest import KIT_NAME
+from . import Unreadable
+from .formats import ZIP
+from .zips import MB, ArchiveLimits, is_shadow, members
+
+MAX_ZIP_DEPTH = 3
+CHECKPOINTS = ".ipynb_checkpoints"
+_NOT_THEIR_FOLDERS = {KIT_NAME, "__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"}
+_NOT_THEIR_FILES = {"timestamp.txt", "submission_secret.txt", "requirements.txt", "Thumbs.db"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that was handed in. `read(most)` raises Unreadable, with the cause, if it cannot."""
+
+    path: str  # with forward slashes; a zip counts as a folder
+    size: int
+    read: Callable[[int | None], bytes]
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.path)[1].lower()
+
+
+def file_entry(path: Path | str, shown: str, file_mb: int) -> Entry:
+    status = os.lstat(path)
+    shown = shown.encode(errors="replace").decode()  # a name on disk need not be valid text
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a link, and links are never followed" if os.path.islink(path) else "not a file"
+        return _refused(shown, f"{shown} is {kind}. Hand in the notebook itself.")
+    if status.st_size > file_mb * MB:
+        advice = "Clear the notebook's outputs and hand it in again."
+        return _refused(shown, f"{shown} is larger than the limit of {file_mb} MB. {advice}")
+
+    def read(most: int | None) -> bytes:
+        # The flags hold even if the file was swapped for a link or a pipe after it was listed.
+        flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+        try:
+            with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
+                return file.read(status.st_size if most is None else most) or b""
+        except PermissionError:
+            raise Unreadable(_closed(shown)) from None
+
+    return Entry(shown, status.st_size, read)
+
+
+def folder_entries(folder: Path, limits: ArchiveLimits) -> list[Entry]:
+    entries, waiting, seen = [], [(str(folder), "")], 0
+    while waiting:
+        directory, prefix = waiting.pop()
+        if not os.access(directory, os.R_OK | os.X_OK):
+            shown = prefix.encode(errors="replace").decode()
+            entries.append(_refused(shown + "…", _closed(shown or "The folder")))
+            continue
+        with os.scandir(directory) as items:
+            for item in items:
+                seen += 1
+                if seen > limits.files:
+                    raise Unreadable(
+                        f"The submission holds over {limits.files:,} files. Hand in only the work."
+                    )
+                if not item.is_dir(follow_symlinks=False):
+                    if _is_theirs(item.name):
+                        entries.append(file_entry(item.path, prefix + item.name, limits.file_mb))
+                elif _is_their_folder(item.name) and len(prefix) < 500:
+                    waiting.append((item.path, f"{prefix}{item.name}/"))
+    return sorted(entries, key=lambda entry: entry.path)
+
+
+def with_zips_opened(
+    entries: list[Entry], limits: ArchiveLimits, stack: contextlib.ExitStack
+) -> Iterator[Entry]:
+    """Puts each zip's files in its place. All the zips share one allowance."""
+    files, size = limits.files, limits.total_mb * MB
+    waiting = [(entry, 0) for entry in reversed(entries)]
+    while waiting:
+        entry, depth = waiting.pop()
+        try:
+            if depth == MAX_ZIP_DEPTH or not _is_zip(entry):
+                yield entry
+                continue
+            found = stack.enter_context(members(io.BytesIO(entry.read(None)), limits, entry.path))
+            files -= len(found)
+            size -= entry.size + sum(member.size for member in found if not member.problem)
+            if files < 0 or size < 0:
+                raise Unreadable(f"{entry.path} expands past the limits. Zip only the work.")
+        except Unreadable as problem:
+            yield _refused(entry.path, str(problem))
+            continue
+        waiting += [
+            (Entry(f"{entry.path}/{m.name}", 0 if m.problem else m.size, m.read), depth + 1)
+            for m in sorted(found, key=lambda member: member.name, reverse=True)
+            if _is_theirs(m.name)
+        ]
+
+
+def _is_zip(entry: Entry) -> bool:
+    # Office documents and NumPy's .npz files are zips too, but never hold the work.
+    return entry.suffix in (".zip", ".ipynb", ".py", "") and entry.read(len(ZIP)) == ZIP
+
+
+def _is_their_folder(name: str) -> bool:
+    hidden = name.startswith(".") and name not in (CHECKPOINTS, "..")
+    return not hidden and name not in _NOT_THEIR_FOLDERS
+
+
+def _is_theirs(path: str) -> bool:
+    *folders, name = path.split("/")
+    hidden = name.startswith(".") and not name.endswith(".ipynb")
+    if hidden or name in _NOT_THEIR_FILES or is_shadow(path):
+        return False
+    return all(map(_is_their_folder, folders))
+
+
+def _closed(shown: str) -> str:
+    return f"{shown} is closed to the account that grades. Change its permissions and grade again."
+
+
+def _refused(path: str, why: str) -> Entry:
+    return Entry(path, 0, functools.partial(_raise, why))
+
+
+def _raise(why: str, most: int | None) -> bytes:
+    raise Unreadable(why)

@@ -1,0 +1,133 @@
+"""Reads zip archives whose names, links and sizes cannot be trusted."""
+
+import contextlib
+import re
+import stat
+import struct
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+from . import Unreadable
+
+MB = 2**20
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError)
+_DAMAGE_OR_ODDITY = (*_DAMAGE, ValueError, NotImplementedError, RuntimeError, OverflowError)
+_UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+
+
+@dataclass(frozen=True)
+class ArchiveLimits:
+    """The defaults suit one student's archive."""
+
+    files: int = 5000
+    file_mb: int = 100
+    total_mb: int = 500
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file in an open archive. With no `problem`, its name is a safe relative path."""
+
+    name: str
+    size: int
+    problem: str  # why it cannot be read, worded to follow its name: "is a link"
+    _archive: zipfile.ZipFile
+    _info: zipfile.ZipInfo
+
+    @property
+    def modified(self) -> datetime | None:
+        """By the clock of whoever made the archive, with no time zone."""
+        try:
+            return datetime(*self._info.date_time)
+        except ValueError:
+            return None
+
+    def read(self, most: int | None = None) -> bytes:
+        """Never more than `size` bytes, whatever the compressed data would expand to."""
+        if self.problem:
+            raise Unreadable(f"{self.name} {self.problem}.")
+        try:
+            with self._archive.open(self._info) as file:
+                return file.read(self.size + 1 if most is None else most)
+        except _DAMAGE_OR_ODDITY:
+            raise Unreadable(f"{self.name} is damaged in its archive. Zip it again.") from None
+
+
+@contextlib.contextmanager
+def members(
+    archive: Path | IO[bytes], limits: ArchiveLimits = ArchiveLimits(), name: str = ""
+) -> Iterator[list[Member]]:
+    """The archive's files, without macOS's shadow copies. Raises Unreadable past the limits."""
+    name = name or (archive.name if isinstance(archive, Path) else "The archive")
+    try:
+        opened = zipfile.ZipFile(archive)
+    except _DAMAGE_OR_ODDITY:
+        raise Unreadable(f"{name} is cut off, or is not a zip archive. Zip it again.") from None
+    with opened:
+        found = [
+            _member(opened, info, limits)
+            for info in opened.infolist()
+            if info.filename and not info.filename.endswith(("/", "\\"))
+        ]
+        found = [member for member in found if not is_shadow(member.name)]
+        if len(found) > limits.files:
+            raise Unreadable(f"{name} holds over {limits.files:,} files. Zip only the work.")
+        if sum(member.size for member in found if not member.problem) > limits.total_mb * MB:
+            raise Unreadable(f"{name} expands to over {limits.total_mb:,} MB. Zip only the work.")
+        yield found
+
+
+def unpack(
+    archive: Path | IO[bytes], into: Path, limits: ArchiveLimits = ArchiveLimits()
+) -> list[str]:
+    """Expands into a new or empty folder. Returns a sentence on each file that was left out."""
+    left_out = []
+    with members(archive, limits) as found:
+        into.mkdir(parents=True, exist_ok=True)
+        for member in found:
+            try:
+                data, target = member.read(), into / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("xb") as file:
+                    file.write(data)
+            except Unreadable as problem:
+                left_out.append(str(problem))
+            except (FileExistsError, NotADirectoryError):
+                left_out.append(f"{member.name} has the same name as another file in the archive.")
+    return left_out
+
+
+def is_shadow(path: str) -> bool:
+    """Whether a file manager made this file for itself."""
+    parts = path.split("/")
+    return "__MACOSX" in parts or parts[-1].startswith("._") or parts[-1] == ".DS_Store"
+
+
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, limits: ArchiveLimits) -> Member:
+    name = info.filename
+    if not info.flag_bits & _UTF8_FLAG:  # macOS writes UTF-8 names without saying so
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    name = unicodedata.normalize("NFC", name).replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    problem = ""
+    if not parts or ".." in parts or re.match(r"/|[A-Za-z]:", name):
+        problem = "has a path that leads outside its archive"
+    elif len(name.encode()) > 1000 or max(len(part.encode()) for part in parts) > 255:
+        problem = "has too long a name"
+    elif stat.S_IFMT(info.external_attr >> 16) not in (0, stat.S_IFREG):
+        problem = "is a link or a device, not a file"
+    elif info.flag_bits & _ENCRYPTED_FLAG:
+        problem = "is locked with a password"
+    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile expands bzip2 and LZMA data without a bound, whatever size was declared.
+        problem = "is compressed by a method other than the usual one, deflate"
+    elif info.file_size > limits.file_mb * MB:
+        problem = f"is larger than the limit of {limits.file_mb} MB"
+    return Member("/".join(parts) or name, info.file_size, problem, archive, info)

@@ -1,0 +1,1 @@
+"""What a student's process may read, write and ask of the kernel."""

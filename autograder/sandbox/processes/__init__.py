@@ -1,0 +1,1 @@
+"""Starts the sandbox's processes with their libraries loaded, and watches them."""
