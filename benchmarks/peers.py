@@ -11,7 +11,7 @@ from classroom import Notebook, timed
 from autograder.assignment.assignment import Assignment
 from autograder.authoring.fill_in import answer_id
 from autograder.authoring.notebooks import source_notebook
-from autograder.judge.case_cache import Cases
+from autograder.judge.case_cache import CaseCache
 from autograder.judge.reference_key import LiveKey
 from autograder.kit.checking.format_call import call_text
 from autograder.kit.checking.rules import Exercise, Matches
@@ -19,7 +19,7 @@ from autograder.kit.checking.rules import Exercise, Matches
 
 def light_tests(assignment: Assignment) -> dict[str, str]:
     """One call a function, compared where it gives one array. Experiments only if they train."""
-    cases, tests = Cases(assignment, 0), {}
+    cases, tests = CaseCache(assignment, 0), {}
     for name, exercise in assignment.exercises.items():
         key = cases[name]
         if isinstance(key, LiveKey) and isinstance(exercise, Exercise):

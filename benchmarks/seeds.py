@@ -12,7 +12,7 @@ from classroom import heading, row
 
 from autograder.assignment.assignment import load_assignment
 from autograder.assignment.source import BUNDLED, find_source, sources_in
-from autograder.judge.case_cache import Cases
+from autograder.judge.case_cache import CaseCache
 from autograder.judge.pool import cores
 from autograder.kit.checking.generate import derive
 from autograder.kit.checking.run_exercise import Examination
@@ -59,7 +59,7 @@ def _try(name: str, seeds: range) -> Counter[str]:
     for kind, attempts in (("right", assignment.answers), ("wrong", assignment.mistakes)):
         trials += [(kind, a.function.__name__, runner(a.code), a.exercise) for a in attempts]
     for seed in seeds:
-        cases = Cases(assignment, seed)
+        cases = CaseCache(assignment, seed)
         for kind, label, student, exercise in trials:
             rules, key = assignment.exercises[exercise], cases[exercise]
             reseed(derive(seed, exercise, label))

@@ -8,7 +8,8 @@ from autograder.assignment.source import PACKAGE
 # A part may import only from the rows below its own.
 LAYERS = [
     {"__main__"},
-    {"cli"},
+    {"cli", "demo"},
+    {"routes"},
     {"lms"},
     {"course"},
     {"authoring", "reports"},

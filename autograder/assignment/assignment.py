@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from autograder.assignment.catalogue import REFERENCE_MODULE, Attempt, attempts_in
+from autograder.assignment.catalogue import REFERENCE_MODULE, KnownAnswer, known_answers
 from autograder.assignment.lesson import parse, read_lesson
 from autograder.assignment.source import Source
 from autograder.errors import UserError
@@ -39,11 +39,11 @@ class Assignment:
         return LocalRunner(vars(self.reference), self.lesson.given, self.lesson.functions)
 
     @functools.cached_property
-    def mistakes(self) -> list[Attempt]:
+    def mistakes(self) -> list[KnownAnswer]:
         return self._staff_file(self.source.mistakes)[0]
 
     @property
-    def answers(self) -> list[Attempt]:
+    def answers(self) -> list[KnownAnswer]:
         return self._answers_file[0]
 
     @property
@@ -66,10 +66,10 @@ class Assignment:
             raise UserError(f"{where}: {error_text(error)}. Correct that line.") from error
 
     @functools.cached_property
-    def _answers_file(self) -> tuple[list[Attempt], dict[str, Any]]:
+    def _answers_file(self) -> tuple[list[KnownAnswer], dict[str, Any]]:
         return self._staff_file(self.source.answers)
 
-    def _staff_file(self, path: Path) -> tuple[list[Attempt], dict[str, Any]]:
+    def _staff_file(self, path: Path) -> tuple[list[KnownAnswer], dict[str, Any]]:
         if not path.is_file():
             return [], {}
         text = _read(path)
@@ -78,14 +78,14 @@ class Assignment:
             names = vars(self._run(path, text))
         finally:
             del sys.modules[REFERENCE_MODULE]
-        attempts = attempts_in(names, parse(path, text))
-        for attempt in attempts:
+        known = known_answers(names, parse(path, text))
+        for attempt in known:
             if attempt.exercise not in self.lesson.functions:
                 raise UserError(
                     f"{path}:{attempt.function.__code__.co_firstlineno}: there is no exercise "
                     f"{attempt.exercise!r}. Choose from: {', '.join(self.lesson.functions)}."
                 )
-        return attempts, names
+        return known, names
 
     def _run(self, path: Path, text: str) -> ModuleType:
         module = ModuleType(f"{self.name}_{path.stem}")

@@ -12,7 +12,7 @@ REFERENCE_MODULE = "reference"  # `from reference import predict` gives the less
 
 
 @dataclass(frozen=True)
-class Attempt:
+class KnownAnswer:
     exercise: str
     name: str
     hint: str
@@ -37,16 +37,16 @@ class Attempt:
         return "\n\n\n".join(map(ast.unparse, nodes)) + "\n"
 
 
-def attempts_in(names: Mapping[str, Any], tree: ast.Module) -> list[Attempt]:
+def known_answers(names: Mapping[str, Any], tree: ast.Module) -> list[KnownAnswer]:
     """Several forms of one mistake may share its name, and then only the first needs the hint."""
     hints: dict[tuple[str, str], str] = {}
-    attempts = []
+    known = []
     for item in names.values():
         if inspect.isfunction(item) and (mark := getattr(item, "attempt", None)):
             own = " ".join((inspect.getdoc(item) or "").split())
             shared = hints.setdefault(mark, own)
-            attempts.append(Attempt(mark[0], mark[1], own or shared, item, tree))
-    return attempts
+            known.append(KnownAnswer(mark[0], mark[1], own or shared, item, tree))
+    return known
 
 
 def _is_staff_only(node: ast.stmt) -> bool:

@@ -31,7 +31,7 @@ from autograder.judge.pool import cores
 from autograder.judge.worker import Setup, Worker, WorkerLost
 from autograder.kit.submission import Cell, Submission
 from autograder.sandbox.confinement.confine import why_unconfinable
-from autograder.sandbox.processes.interpreters import Origin, new_origin
+from autograder.sandbox.processes.interpreters import Preloader, start_preloader
 from autograder.sandbox.sandbox import SandboxError
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
@@ -80,7 +80,7 @@ def audit(
     """Audits the exercises in `only`, by default all."""
     outline(source)
     with contextlib.ExitStack() as stack:
-        origin = stack.enter_context(new_origin(read_lesson(source).packages))
+        preloader = stack.enter_context(start_preloader(read_lesson(source).packages))
         assignment = load_assignment(source)
         chosen = _chosen(assignment, only)
         planned = [*trials(assignment, chosen, mutants), _untouched(source, chosen)]
@@ -92,7 +92,7 @@ def audit(
             only=list(dict.fromkeys(name for trial in planned for name in trial.graded)),
         )
         count = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
-        findings = _findings(setup, origin, planned, count)
+        findings = _findings(setup, preloader, planned, count)
     findings += _unusable_entries(assignment, chosen, everything=only is None)
     tried = Counter(trial.kind for trial in planned)
     return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
@@ -114,7 +114,7 @@ def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
 
 
 def _findings(
-    setup: Setup, origin: Origin | None, planned: Sequence[Trial], count: int
+    setup: Setup, preloader: Preloader | None, planned: Sequence[Trial], count: int
 ) -> list[Finding]:
     waiting = iter(planned)
 
@@ -123,7 +123,7 @@ def _findings(
 
     with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as stack:
         workers = [
-            stack.enter_context(contextlib.closing(Worker(setup, origin))) for _ in range(count)
+            stack.enter_context(contextlib.closing(Worker(setup, preloader))) for _ in range(count)
         ]
         try:
             return [finding for share in threads.map(drive, workers) for finding in share]

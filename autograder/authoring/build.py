@@ -20,7 +20,7 @@ LISTING = (
 )
 TEMPLATES = Path(__file__).parent / "templates"
 
-Changes = dict[Path, bytes | None]  # in the order to make them; None removes the file
+FileChanges = dict[Path, bytes | None]  # in the order to make them; None removes the file
 
 
 def build(assignment: str | None, check: bool) -> None:
@@ -63,7 +63,7 @@ def built_files(folder: Path) -> list[str]:
     return [name for name in names if name and (folder / name).parent.resolve().is_relative_to(top)]
 
 
-def _plans(sources: Mapping[Path, Source], record: bool) -> dict[Path, Changes]:
+def _plans(sources: Mapping[Path, Source], record: bool) -> dict[Path, FileChanges]:
     """Without `record`, a stale recording is named but not made, and the plan is only to read."""
     # Floating-point results differ between machines, so a recording that is still true is kept.
     stale = [folder for folder, source in sources.items() if not _is_recorded(source, folder)]
@@ -121,13 +121,13 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
     return files
 
 
-def _changes(folder: Path, files: Mapping[str, bytes]) -> Changes:
+def _changes(folder: Path, files: Mapping[str, bytes]) -> FileChanges:
     """The listing changes between the removals and the writes, so a build can stop anywhere."""
     ours = built_files(folder)
     wanted: dict[str, bytes | None] = {name: None for name in ours if name not in files}
     wanted[LISTING] = "".join(f"{name}\n" for name in sorted(files)).encode() or None
     wanted |= sorted(files.items())
-    changes: Changes = {}
+    changes: FileChanges = {}
     for name, data in wanted.items():
         path = folder / name
         present = path.read_bytes() if path.is_file() else None
@@ -139,7 +139,7 @@ def _changes(folder: Path, files: Mapping[str, bytes]) -> Changes:
     return changes
 
 
-def _apply(folder: Path, changes: Changes) -> None:
+def _apply(folder: Path, changes: FileChanges) -> None:
     for path, data in changes.items():
         if data is None:
             path.unlink()

@@ -10,7 +10,7 @@ from autograder.authoring.build import TEMPLATES
 from autograder.authoring.mutants import mutants
 from autograder.judge.results import Result
 
-Kind = Literal["reference", "answer", "stub", "constant", "mistake", "mutant", "equivalent"]
+TrialKind = Literal["reference", "answer", "stub", "constant", "mistake", "mutant", "equivalent"]
 _CONSTANTS = {
     "always_zero": "always returns 0.0",
     "zeros_of_the_right_shape": "returns zeros of the right shape",
@@ -20,7 +20,7 @@ _CONSTANTS = {
 
 @dataclass(frozen=True)
 class Trial:
-    kind: Kind
+    kind: TrialKind
     exercise: str  # empty for a whole notebook
     name: str
     cells: tuple[str, ...]
@@ -59,7 +59,9 @@ def trials(assignment: Assignment, chosen: Collection[str], mutate: bool) -> Ite
             cells = (lesson.reference, f"{constants}\n{name} = {wrapper}({name})")
             yield Trial("constant", name, f"{name}: an answer that {what}", cells, (name,))
         for mutant in mutants(lesson.solutions[name]) if mutate else ():
-            kind: Kind = "equivalent" if mutant.description in assignment.equivalent else "mutant"
+            kind: TrialKind = (
+                "equivalent" if mutant.description in assignment.equivalent else "mutant"
+            )
             yield Trial(kind, name, mutant.description, (lesson.reference, mutant.code), (name,))
 
 

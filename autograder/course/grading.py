@@ -15,7 +15,7 @@ from autograder.course.gradebook.scores import flag_changed_answers, update_grad
 from autograder.course.intake import own_folder
 from autograder.course.marking_copy import copy_paperwork, marking_copy
 from autograder.course.outline import Outline
-from autograder.course.records import BATCH, Basis, Entry, Graded
+from autograder.course.records import BATCH, Basis, Graded, StoredResult
 from autograder.course.submitted_files import content_digest, digest, signature
 from autograder.errors import UserError
 from autograder.judge.results import Result
@@ -146,7 +146,9 @@ def _changed(
     return due
 
 
-def _basis(course: Course, name: str, student: str, judge: str, entry: Entry | None) -> Basis:
+def _basis(
+    course: Course, name: str, student: str, judge: str, entry: StoredResult | None
+) -> Basis:
     folder = own_folder(course, name, student)
     if folder is None:
         path = course.submitted(student, name)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.course.outline import Cell, Outline
+from autograder.course.outline import CellNode, Outline
 from autograder.course.records import Graded
 from autograder.course.submitted_files import SECRET, TIMESTAMP, small_file
 from autograder.kit.submission import Submission
@@ -49,7 +49,7 @@ def copy_paperwork(submitted: Path, into: Path) -> None:
             write_atomic(into / name, data)
 
 
-def _cells(outline: Outline, graded: Graded, submission: Submission) -> Iterator[Cell]:
+def _cells(outline: Outline, graded: Graded, submission: Submission) -> Iterator[CellNode]:
     result = graded.result
     about = [f"Graded file: {result.file}", *result.staff_notes, *result.notes]
     yield _markdown(_as_text("\n".join(about), _PAGES))
@@ -79,7 +79,7 @@ def _outputs(exercise: str, verdict: Verdict) -> list[dict[str, Any]]:
     ]
 
 
-def _markdown(text: str) -> Cell:
+def _markdown(text: str) -> CellNode:
     return {"cell_type": "markdown", "metadata": {}, "source": text}
 
 

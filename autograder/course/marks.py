@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.course.course import Course
-from autograder.course.gradebook.rows import Changes, read_sheets
+from autograder.course.gradebook.rows import RowChanges, read_sheets
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.policies import read_rules
 from autograder.course.records import batches
@@ -25,7 +25,7 @@ def record_marks(course: Course, assignment: str, marks: Iterable[Mark]) -> None
     marked = sorted({student for student, _ in latest})
     with course.lock():
         update_gradebook(course, assignment, marked)
-        rules, changes = read_rules(course, assignment), Changes()
+        rules, changes = read_rules(course, assignment), RowChanges()
         sheets = {}
         for batch in batches(marked):
             sheets.update(read_sheets(course, rules.listing, batch) if rules.listing else {})

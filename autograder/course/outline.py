@@ -8,7 +8,7 @@ from autograder.assignment.source import Source
 from autograder.authoring.fill_in import answer_id
 from autograder.course.course import Course
 
-Cell = dict[str, Any]
+CellNode = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Outline:
     questions: dict[str, str]  # the text of each written question, by id
 
     @cached_property
-    def cells(self) -> dict[str, Cell]:
+    def cells(self) -> dict[str, CellNode]:
         """The cells that nbgrader knows, by their ids."""
         known = (cell for cell in self.notebook["cells"] if "grade_id" in marks(cell))
         return {marks(cell)["grade_id"]: cell for cell in known}
@@ -39,7 +39,7 @@ class Outline:
         return sum(points for name, points in self.points.items() if name not in self.questions)
 
 
-def marks(cell: Cell) -> dict[str, Any]:
+def marks(cell: CellNode) -> dict[str, Any]:
     about: dict[str, Any] = cell["metadata"].get("nbgrader", {})
     return about
 

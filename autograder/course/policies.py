@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from autograder.course.course import Course
-from autograder.course.gradebook.rows import Listing, Row, Sheet, read_listing
+from autograder.course.gradebook.rows import Listing, StudentRows, TableRow, read_listing
 from autograder.course.intake import own_folder, read_receipt, submitted_at
 from autograder.course.outline import Outline, graded_outline
 from autograder.course.records import EVERYONE, Override
@@ -41,7 +41,7 @@ class Rules:
             return Adjustment(most, found.reason, waived=True)
         return Adjustment(min(found.points, most), found.reason)
 
-    def is_outdated(self, student: str, question: str, grade: Row) -> bool:
+    def is_outdated(self, student: str, question: str, grade: TableRow) -> bool:
         """Whether this mark was given for an earlier answer, and nobody has looked again.
 
         nbgrader's flag alone does not say so: a script that sets a score leaves it raised.
@@ -49,7 +49,7 @@ class Rules:
         mark = (student, question, grade.get("manual_score"))
         return mark in self.outdated_marks and bool(grade["needs_manual_grade"])
 
-    def until(self, student: str, sheet: Sheet | None) -> datetime | None:
+    def until(self, student: str, sheet: StudentRows | None) -> datetime | None:
         """The end of the student's extension. One granted through nbgrader counts too."""
         if student in self.extensions:
             until = self.extensions[student]
@@ -59,7 +59,7 @@ class Rules:
             return None
         return None if until and self.due and until <= self.due else until
 
-    def lateness(self, student: str, sheet: Sheet | None) -> Lateness:
+    def lateness(self, student: str, sheet: StudentRows | None) -> Lateness:
         folder = own_folder(self.course, self.assignment, student)
         until = self.until(student, sheet)
         return lateness(

@@ -52,7 +52,7 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredResult:
     """A stored result in brief."""
 
     basis: Basis
@@ -98,11 +98,11 @@ class Records:
             [(assignment, fingerprint, json.dumps(outline))],
         )
 
-    def entries(self, assignment: str) -> dict[str, Entry]:
+    def entries(self, assignment: str) -> dict[str, StoredResult]:
         rows = self._read(
             "student, status, score, signature, content, judge", "results", assignment
         )
-        return {row[0]: Entry(Basis(*row[3:]), row[1], row[2]) for row in rows}
+        return {row[0]: StoredResult(Basis(*row[3:]), row[1], row[2]) for row in rows}
 
     def graded(self, assignment: str, students: Sequence[str]) -> dict[str, Graded]:
         """In these results, each verdict's `figure` is a key for `with_figures`."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.course.course import Course
-from autograder.course.gradebook.rows import Sheet, read_sheets
+from autograder.course.gradebook.rows import StudentRows, read_sheets
 from autograder.course.intake import own_folder, valid_student_id
 from autograder.course.policies import Rules, read_rules
 from autograder.course.records import Basis, Graded, batches
@@ -69,7 +69,7 @@ def _replaced(rules: Rules, student: str, basis: Basis) -> bool:
     return content_digest(folder) != basis.content
 
 
-def _standing(rules: Rules, name: str, graded: Graded, sheet: Sheet | None) -> Standing:
+def _standing(rules: Rules, name: str, graded: Graded, sheet: StudentRows | None) -> Standing:
     result, outline = graded.result, rules.outline
     student = result.student
     grades = sheet.grades if sheet else {}

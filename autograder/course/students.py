@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from autograder.course.course import Course
-from autograder.course.gradebook.rows import Changes, connection, select
+from autograder.course.gradebook.rows import RowChanges, connection, select
 from autograder.course.intake import require_student_id
 from autograder.course.stored import read_stored, write_stored
 from autograder.errors import UserError
@@ -16,7 +16,7 @@ _SAME_PERSON = "same_person.json"
 
 
 @dataclass(frozen=True)
-class Student:
+class Enrolled:
     """Whatever is unknown is empty."""
 
     id: str
@@ -30,13 +30,13 @@ class Student:
         return f"{self.first_name} {self.last_name}".strip()
 
 
-def students(course: Course) -> list[Student]:
+def students(course: Course) -> list[Enrolled]:
     with connection(course) as db:
         rows = select(db, "SELECT * FROM student ORDER BY id")
-    return [Student(*(row[column] or "" for column in _COLUMNS)) for row in rows]
+    return [Enrolled(*(row[column] or "" for column in _COLUMNS)) for row in rows]
 
 
-def add_students(course: Course, added: Iterable[Student]) -> None:
+def add_students(course: Course, added: Iterable[Enrolled]) -> None:
     """Adds or updates them in one transaction. An empty field leaves what is known."""
     details: dict[str, dict[str, str]] = {}
     for student in added:
@@ -46,7 +46,7 @@ def add_students(course: Course, added: Iterable[Student]) -> None:
     with course.lock():
         with connection(course) as db:
             known = {row["id"]: row for row in select(db, "SELECT * FROM student")}
-        changes = Changes()
+        changes = RowChanges()
         for key, values in details.items():
             changes.put("student", known.get(key), dict.fromkeys(_COLUMNS) | {"id": key}, **values)
         changes.commit(course)

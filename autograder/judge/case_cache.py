@@ -8,23 +8,23 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.assignment.assignment import Assignment
-from autograder.judge.reference_key import LiveKey, screened
-from autograder.kit.checking.answer_key import Case, Key
+from autograder.judge.reference_key import ReferenceKey, screened
+from autograder.kit.checking.answer_key import AnswerKey, Case
 from autograder.kit.checking.generate import derive
 from autograder.kit.checking.rules import Experiment
 from autograder.kit.running.wire import SUFFIX, WireError, decode, encode
 
 
-class Cases:
+class CaseCache:
     """Without a `cache` folder, cases last as long as this object."""
 
     def __init__(self, assignment: Assignment, seed: int, cache: Path | None = None) -> None:
         self._assignment, self._seed = assignment, seed
-        self._loaded: dict[str, LiveKey | Case] = {}
+        self._loaded: dict[str, ReferenceKey | Case] = {}
         stamp = derive(assignment.source.fingerprint(), seed)
         self.folder = cache and cache / f"{assignment.name}-{stamp:016x}"
 
-    def __getitem__(self, name: str) -> LiveKey | Case:
+    def __getitem__(self, name: str) -> ReferenceKey | Case:
         """A function's key, or an experiment's one case."""
         return self._get(name, wait=True)
 
@@ -34,7 +34,7 @@ class Cases:
             with contextlib.suppress(Timeout):
                 self._get(name, wait)
 
-    def _get(self, name: str, wait: bool) -> LiveKey | Case:
+    def _get(self, name: str, wait: bool) -> ReferenceKey | Case:
         if name in self._loaded:
             return self._loaded[name]
         if self.folder is None:
@@ -54,11 +54,11 @@ class Cases:
         with self._assignment.blaming_source():
             if isinstance(self._assignment.exercises[name], Experiment):
                 return encode(screened(self._assignment, name, self._seed))
-            key = LiveKey(self._assignment, name)
+            key = ReferenceKey(self._assignment, name)
             key.draw(self._seed)
             return key.to_bytes()
 
-    def _decoded(self, name: str, data: bytes) -> LiveKey | Case:
+    def _decoded(self, name: str, data: bytes) -> ReferenceKey | Case:
         if isinstance(self._assignment.exercises[name], Experiment):
             return Case(*decode(data))
-        return LiveKey(self._assignment, name, Key.from_bytes(data))
+        return ReferenceKey(self._assignment, name, AnswerKey.from_bytes(data))

@@ -12,13 +12,13 @@ from typing import Any
 from autograder.assignment.assignment import Assignment, load_assignment
 from autograder.assignment.source import Source, judge_digest
 from autograder.errors import UserError
-from autograder.judge.case_cache import Cases
+from autograder.judge.case_cache import CaseCache
 from autograder.judge.judge import read
 from autograder.judge.results import Result, own_fault
-from autograder.judge.worker import Graded, Setup, Worker, WorkerLost
+from autograder.judge.worker import Judged, Setup, Worker, WorkerLost
 from autograder.kit.running.wire import SUFFIX
 from autograder.kit.submission import Submission
-from autograder.sandbox.processes.interpreters import new_origin
+from autograder.sandbox.processes.interpreters import start_preloader
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -32,7 +32,7 @@ _turn = threading.Lock()
 @contextlib.contextmanager
 def grade_on_cluster(
     address: str, setup: Setup, jobs: Sequence[tuple[str, Path]]
-) -> Iterator[Iterator[Graded]]:
+) -> Iterator[Iterator[Judged]]:
     try:
         import distributed
     except ImportError as error:
@@ -57,7 +57,7 @@ def grade_on_cluster(
 
 def _portable(assignment: Assignment, setup: Setup) -> Setup:
     """The source and the cases as drawn here, so that every machine replays the same ones."""
-    cases, source = Cases(assignment, setup.seed, setup.cache), assignment.source
+    cases, source = CaseCache(assignment, setup.seed, setup.cache), assignment.source
     assert cases.folder
     cases.prepare()
     own = (path for path in (source.notebook, source.checks, source.mistakes) if path.is_file())
@@ -69,7 +69,7 @@ def _portable(assignment: Assignment, setup: Setup) -> Setup:
 
 def _results(
     client: Any, run: str, setup: Setup, assignment: Assignment, jobs: Sequence[tuple[str, Path]]
-) -> Iterator[Graded]:
+) -> Iterator[Judged]:
     import distributed
 
     # A task, not scattered data: if its worker dies, the scheduler can make it again.
@@ -110,11 +110,11 @@ def _identity(setup: Setup) -> Setup:
 
 
 class _Crew(contextlib.ExitStack):
-    """One judge for each thread of a Dask worker, all copied from one origin."""
+    """One judge for each thread of a Dask worker, all copied from one preloader."""
 
     def __init__(self, packages: Sequence[str]) -> None:
         super().__init__()
-        self._origin = self.enter_context(new_origin(packages))
+        self._origin = self.enter_context(start_preloader(packages))
         self._judges: dict[int, Worker] = {}
 
     def grade(self, setup: Setup, work: _Sealed) -> Result:

@@ -9,8 +9,8 @@ from typing import Any
 from autograder.assignment.assignment import Assignment, load_assignment
 from autograder.assignment.source import BUNDLED, LOOSE_SEED, Source
 from autograder.errors import UserError
-from autograder.judge.case_cache import Cases
-from autograder.judge.reference_key import LiveKey
+from autograder.judge.case_cache import CaseCache
+from autograder.judge.reference_key import ReferenceKey
 from autograder.judge.results import Result, own_fault
 from autograder.kit.checking.answer_key import Case
 from autograder.kit.checking.generate import derive
@@ -44,7 +44,7 @@ class Judge:
         self.assignment = load_assignment(source)
         self.limits = limits or self.assignment.limits
         self._seed = seed
-        self.cases = Cases(self.assignment, seed, cache)
+        self.cases = CaseCache(self.assignment, seed, cache)
         lesson = self.assignment.lesson
         self._sandbox = Sandbox(
             given=lesson.given,
@@ -131,7 +131,7 @@ class Judge:
         the function still fails. Then the student's own code gets its turn, and the better counts.
         """
         key, seed = self.cases[name], derive(self._seed, name) % 2**32
-        assert isinstance(key, LiveKey)
+        assert isinstance(key, ReferenceKey)
         failed = [other for other, verdict in earlier.items() if verdict.status != "passed"]
         session.begin(seed, {other: self._stand_in(other) for other in failed})
         examination = Examination(session, name, exercise, key)

@@ -15,8 +15,8 @@ from autograder.assignment.lesson import read_lesson
 from autograder.assignment.source import LOOSE_SEED, Source
 from autograder.errors import UserError
 from autograder.judge.results import own_fault
-from autograder.judge.worker import Graded, Setup, Worker, WorkerLost
-from autograder.sandbox.processes.interpreters import Origin, new_origin
+from autograder.judge.worker import Judged, Setup, Worker, WorkerLost
+from autograder.sandbox.processes.interpreters import Preloader, start_preloader
 
 Job = tuple[str, Path]
 WAITING_RESULTS = 500
@@ -36,7 +36,7 @@ def grade_all(
     hidden: Sequence[Path] = (),
     cache: Path | None = None,
     scheduler: str | None = None,
-) -> Iterator[Iterator[Graded]]:
+) -> Iterator[Iterator[Judged]]:
     """Starts at once, in the background. Results come in the order that they finish."""
     with contextlib.ExitStack() as stack:
         cache = cache or Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -47,9 +47,9 @@ def grade_all(
             yield stack.enter_context(grade_on_cluster(scheduler, setup, jobs))
         else:
             packages = read_lesson(source).packages
-            origin = stack.enter_context(new_origin(packages))
+            preloader = stack.enter_context(start_preloader(packages))
             spares = SPARES_WITH_TORCH if "torch" in packages else SPARES
-            pool = _Pool(setup, origin, jobs, min(workers or cores(), len(jobs)), spares)
+            pool = _Pool(setup, preloader, jobs, min(workers or cores(), len(jobs)), spares)
             stack.callback(pool.close)
             yield pool.results()
 
@@ -63,12 +63,12 @@ class _Pool:
     """One thread drives each worker. While one is stuck on a submission, a spare takes its turn."""
 
     def __init__(
-        self, setup: Setup, origin: Origin | None, jobs: Sequence[Job], size: int, spares: int
+        self, setup: Setup, preloader: Preloader | None, jobs: Sequence[Job], size: int, spares: int
     ) -> None:
-        self._setup, self._origin, self._size, self._count = setup, origin, size, len(jobs)
+        self._setup, self._origin, self._size, self._count = setup, preloader, size, len(jobs)
         self._most, self._numbers = size + spares, itertools.count()
         self._jobs = deque(jobs)
-        self._finished: queue.Queue[Graded | BaseException] = queue.Queue(WAITING_RESULTS)
+        self._finished: queue.Queue[Judged | BaseException] = queue.Queue(WAITING_RESULTS)
         self._workers: list[Worker] = []
         self._busy_since: dict[int, float | None] = {}  # by thread; None between submissions
         self._quickest = 0.0
@@ -77,7 +77,7 @@ class _Pool:
         for _ in range(size):
             self._add_thread()
 
-    def results(self) -> Iterator[Graded]:
+    def results(self) -> Iterator[Judged]:
         left = self._count
         while left:
             if self._jobs and self._free() < self._size and len(self._busy_since) < self._most:
@@ -141,7 +141,7 @@ class _Pool:
             del self._busy_since[number]
             return None
 
-    def _grade(self, worker: Worker, job: Job, retries: int = 1) -> tuple[Worker, Graded]:
+    def _grade(self, worker: Worker, job: Job, retries: int = 1) -> tuple[Worker, Judged]:
         try:
             return worker, worker.grade(*job)
         except WorkerLost as error:

@@ -1,8 +1,8 @@
 """Runs the reference and the mistakes on cases from a public seed, and packs their results."""
 
 from autograder.assignment.assignment import Assignment
-from autograder.judge.case_cache import Cases
-from autograder.judge.reference_key import LiveKey
+from autograder.judge.case_cache import CaseCache
+from autograder.judge.reference_key import ReferenceKey
 from autograder.kit.checking import generate
 from autograder.kit.checking.rules import Exercise, Matches
 from autograder.kit.checking.run_exercise import Examination
@@ -16,15 +16,15 @@ SMALL_CASES = 12
 
 
 def recorded_results(assignment: Assignment) -> bytes:
-    cases, files = Cases(assignment, PUBLIC_SEED), {}
+    cases, files = CaseCache(assignment, PUBLIC_SEED), {}
     for name in assignment.exercises:
         key = cases[name]
-        data = _whole(assignment, name, key) if isinstance(key, LiveKey) else encode(key)
+        data = _whole(assignment, name, key) if isinstance(key, ReferenceKey) else encode(key)
         files[name + SUFFIX] = data
     return zipped(files)
 
 
-def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:
+def _whole(assignment: Assignment, name: str, key: ReferenceKey) -> bytes:
     """The key with every mistake's results, and the smallest input that shows each mistake."""
     exercise = assignment.exercises[name]
     assert isinstance(exercise, Exercise)
@@ -45,8 +45,8 @@ def _whole(assignment: Assignment, name: str, key: LiveKey) -> bytes:
         with quietly():
             runner = LocalRunner({name: mistake.function}, assignment.lesson.given, ())
             examination = Examination(runner, name, exercise, key)
-            if examination.finding:
-                small[examination.rule].append(examination.smallest(examination.finding).case.args)
+            if examination.failure:
+                small[examination.rule].append(examination.smallest(examination.failure).case.args)
     for index, found in enumerate(small):
         unique = {encode(args): args for args in found}.values()
         key.small.append([case for args in unique if (case := key.case(index, args))])

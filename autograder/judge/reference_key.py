@@ -10,7 +10,7 @@ import numpy as np
 from autograder.assignment.assignment import Assignment
 from autograder.errors import UserError
 from autograder.kit.checking import generate
-from autograder.kit.checking.answer_key import Case, Key
+from autograder.kit.checking.answer_key import AnswerKey, Case
 from autograder.kit.checking.comparing import close, leaves
 from autograder.kit.checking.complaints import Complaint
 from autograder.kit.checking.diagnosis import nudged
@@ -24,10 +24,12 @@ MAX_SCREENED = 500
 NUDGED_CASES = 2
 
 
-class LiveKey(Key):
+class ReferenceKey(AnswerKey):
     """Has the reference and the mistakes at hand. A mistake is run only when it is suspected."""
 
-    def __init__(self, assignment: Assignment, function: str, drawn: Key | None = None) -> None:
+    def __init__(
+        self, assignment: Assignment, function: str, drawn: AnswerKey | None = None
+    ) -> None:
         exercise = assignment.exercises[function]
         assert isinstance(exercise, Exercise)
         self._assignment, self._function, self._rules = assignment, function, exercise.rules

@@ -24,12 +24,12 @@ from autograder.errors import UserError
 from autograder.judge.results import Result
 from autograder.kit.submission import Submission
 from autograder.sandbox.processes import interpreters
-from autograder.sandbox.processes.interpreters import Origin
+from autograder.sandbox.processes.interpreters import Preloader
 
 if TYPE_CHECKING:
     from autograder.judge.judge import Judge
 
-Graded = tuple[Result, Submission | None]
+Judged = tuple[Result, Submission | None]
 Arguments = ParamSpec("Arguments")
 Reply = TypeVar("Reply")
 _PATIENCE = 3  # seconds for a worker to clean up before it is killed
@@ -53,14 +53,16 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """Starts at once, as a copy of `origin` if given. `ready` waits until it has its cases."""
+    """Starts at once, as a copy of `preloader` if given. `ready` waits until it has its cases."""
 
-    def __init__(self, setup: Setup, origin: Origin | None) -> None:
+    def __init__(self, setup: Setup, preloader: Preloader | None) -> None:
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         try:
             streams = their_input, their_output, 2
-            self._process = interpreters.start(f"{__name__}:serve", PACKAGE, streams, origin, True)
+            self._process = interpreters.start(
+                f"{__name__}:serve", PACKAGE, streams, preloader, True
+            )
         finally:
             os.close(their_input)
             os.close(their_output)
@@ -86,7 +88,7 @@ class Worker:
         reply: Reply = self._ask((task, args, kwargs))
         return reply
 
-    def grade(self, student: str, work: Path | Submission) -> Graded:
+    def grade(self, student: str, work: Path | Submission) -> Judged:
         return self.run(_grade, student, work)
 
     def stop(self) -> None:
@@ -113,7 +115,7 @@ class Worker:
         return reply
 
 
-def _grade(judge: "Judge", student: str, work: Path | Submission) -> Graded:
+def _grade(judge: "Judge", student: str, work: Path | Submission) -> Judged:
     if isinstance(work, Submission):
         return judge.grade_safely(student, work), None
     result, submission = judge.grade_path(student, work)
@@ -166,7 +168,7 @@ def _start(
         seed=setup.seed,
         confined=setup.confined,
         hidden=setup.hidden,
-        origin=Origin.inherited,
+        preloader=Preloader.inherited,
     )
     stack.enter_context(judge).cases.prepare(setup.only)
     gc.freeze()

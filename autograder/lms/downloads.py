@@ -16,7 +16,7 @@ from autograder.course.intake import hand_in, submitted_at
 from autograder.course.submitted_files import content_digest
 from autograder.errors import UserError
 from autograder.kit.submission import Unreadable
-from autograder.kit.submission.listing import Entry
+from autograder.kit.submission.listing import HandedFile
 from autograder.kit.submission.zips import MB
 from autograder.lms.classlists import Listed, read_class_list, submission_time
 from autograder.lms.filenames import Label, labels
@@ -27,7 +27,7 @@ from autograder.lms.staging import EACH, keep, opened, stage
 
 UNPLACED = "unplaced"
 EXCUSE = "could-not-be-collected.log"
-Files = list[tuple[Label, Entry]]
+Files = list[tuple[Label, HandedFile]]
 
 
 def collect_download(
@@ -130,7 +130,7 @@ class _Collection:
         if all(re.fullmatch(r"(onlinetext|text|link)\.html", f.file) for f, _ in files):
             self.notices.add("Typed text or a link, and no file", student)
 
-    def set_aside(self, why: str, entries: Iterable[Entry]) -> None:
+    def set_aside(self, why: str, entries: Iterable[HandedFile]) -> None:
         folder = self.course.root / UNPLACED / self.assignment
         for entry in entries:
             try:
@@ -170,7 +170,9 @@ class _Collection:
         return self.made < held.downloaded
 
 
-def _parcels(register: Register, entries: Sequence[Entry]) -> tuple[list[Files], list[Entry]]:
+def _parcels(
+    register: Register, entries: Sequence[HandedFile]
+) -> tuple[list[Files], list[HandedFile]]:
     """Each student's files, by the LMS's id for them, and the files that are nobody's."""
     parcels: defaultdict[tuple[str, str], Files] = defaultdict(list)
     strays = []

@@ -12,7 +12,7 @@ from autograder.course.course import Course, current_course
 from autograder.course.marks import Mark, record_marks
 from autograder.course.standings import standings
 from autograder.errors import UserError
-from autograder.lms.marking_sheets import TITLES, Key, key_of, mark_digest, needs_mark
+from autograder.lms.marking_sheets import TITLES, RowKey, key_of, mark_digest, needs_mark
 from autograder.lms.notices import Notices
 from autograder.lms.sheets import as_typed, fold, number, points, read_sheet
 from autograder.reports.standing import Written
@@ -35,7 +35,7 @@ class _Answer:
     student: str
     written: Written
     is_graded: bool
-    key: Key
+    key: RowKey
 
     def __str__(self) -> str:
         return f"{self.student}'s {self.written.id}"
@@ -55,13 +55,13 @@ class _Answers:
                 self._by_key[answer.key.row] = answer
                 self._by_name[_loosely(student), fold(written.id)].append(answer)
 
-    def holds(self, key: Key, mark: Mark) -> bool:
+    def holds(self, key: RowKey, mark: Mark) -> bool:
         return _is_held(mark, self._by_key[key.row].written)
 
-    def waiting(self) -> list[Key]:
+    def waiting(self) -> list[RowKey]:
         return [a.key for a in self._by_key.values() if a.is_graded and needs_mark(a.written)]
 
-    def find(self, row: _Returned) -> tuple[_Answer, Key | None]:
+    def find(self, row: _Returned) -> tuple[_Answer, RowKey | None]:
         """The row's answer, and the key that it went out with."""
         named = self._by_name.get((_loosely(row.student), fold(row.question)), [])
         if not row.key:
@@ -84,14 +84,14 @@ class _Answers:
                 f"{row.student!r} and {row.question!r} stand beside the key of {answer}. "
                 "Undo any sorting that left out some columns."
             )
-        return answer, Key(*parts.groups())
+        return answer, RowKey(*parts.groups())
 
 
 def import_marks(assignment: str, sheets: Sequence[Path], overwrite: bool) -> None:
     course, notices = current_course(), Notices()
     course.source(assignment)
     rows = [row for path in sheets for row in _returned(path)]
-    marks: dict[Key, tuple[str, Mark]] = {}
+    marks: dict[RowKey, tuple[str, Mark]] = {}
     faults = []
     with course.lock():
         answers = _Answers(course, assignment)
@@ -129,7 +129,7 @@ def _returned(path: Path) -> Iterator[_Returned]:
             yield _Returned(sheet.at(row), student, question, row[mark], said, key)
 
 
-def _mark(row: _Returned, answer: _Answer, sent: Key | None, notices: Notices) -> Mark | None:
+def _mark(row: _Returned, answer: _Answer, sent: RowKey | None, notices: Notices) -> Mark | None:
     """None where there is nothing to record."""
     written, score = answer.written, number(row.mark)
     if not row.mark:
@@ -176,7 +176,7 @@ def _agreed(
     return where, replace(first, comment="\n\n".join(comments) or first.comment)
 
 
-def _check_unmarked_since(mark: Mark, answer: _Answer, sent: Key | None) -> None:
+def _check_unmarked_since(mark: Mark, answer: _Answer, sent: RowKey | None) -> None:
     written = answer.written
     if (sent and sent.mark == answer.key.mark) or _is_held(mark, written):
         return

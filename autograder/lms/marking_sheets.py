@@ -22,7 +22,7 @@ _LONGEST_CELL = 30_000  # Excel breaks the row at 32,767 characters
 
 
 @dataclass(frozen=True)
-class Key:
+class RowKey:
     """Says which row this is, whatever a spreadsheet does to ids, and what it held on going out."""
 
     row: str
@@ -33,8 +33,8 @@ class Key:
         return f"k{self.row}-{self.answer}-{self.mark}"  # the letter keeps it from being a number
 
 
-def key_of(assignment: str, student: str, written: Written) -> Key:
-    return Key(
+def key_of(assignment: str, student: str, written: Written) -> RowKey:
+    return RowKey(
         digest(repr((assignment, student, written.id)))[:14],
         digest(repr(written.answer))[:10],
         mark_digest(written),

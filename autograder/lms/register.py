@@ -9,7 +9,7 @@ from autograder.course.course import Course
 from autograder.course.intake import valid_student_id
 from autograder.course.stored import read_stored, write_stored
 from autograder.course.students import (
-    Student,
+    Enrolled,
     add_students,
     same_people,
     save_same_people,
@@ -49,7 +49,7 @@ class Register:
         self.hand_ins = stored_hand_ins(course)  # by assignment and student
         self.people = People(Person(**person) for person in _stored(course)["people"])
         submitters = (s for a in course.assignments() for s in course.submitters(a))
-        self._students = {s: Student(s) for s in submitters if valid_student_id(s)}
+        self._students = {s: Enrolled(s) for s in submitters if valid_student_id(s)}
         self._students |= {student.id: student for student in students(course)}
         self.people.learn([self._identity(student) for student in self._students.values()])
         self._taken = {s.casefold() for p in self.people for s in p.ids.get(COURSE_ID, ())}
@@ -86,7 +86,7 @@ class Register:
         doubles = [ids for ids in map(self._ids_now_or_later, everyone) if len(ids) > 1]
         save_same_people(self.course, doubles)
         details = (
-            Student(student, p.first, p.last, p.one("email"), p.one("canvas"))
+            Enrolled(student, p.first, p.last, p.one("email"), p.one("canvas"))
             for p in self.people
             for student in p.ids.get(COURSE_ID, ())
         )
@@ -98,7 +98,7 @@ class Register:
         later = (login for login in person.ids.get("login", ()) if login not in self._students)
         return list(dict.fromkeys([*ids, *later])) if ids else []
 
-    def _identity(self, student: Student) -> Identity:
+    def _identity(self, student: Enrolled) -> Identity:
         ids = {COURSE_ID: student.id, "email": student.email}
         if student.lms_id.isdecimal():  # anything else there is another service's
             ids["canvas"] = student.lms_id

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.kit.submission import Unreadable
-from autograder.kit.submission.listing import Entry, file_entry
+from autograder.kit.submission.listing import HandedFile, file_entry
 from autograder.kit.submission.zips import MB, ArchiveLimits, is_shadow, members
 from autograder.lms.filenames import Label, without_resubmission_suffix
 from autograder.writing import write_atomic
@@ -27,14 +27,14 @@ _WEIGHT = {".ipynb": 2, ".zip": 2, ".py": 1}  # how likely a file is to be the w
 
 @dataclass(frozen=True)
 class Download:
-    entries: list[Entry]
+    entries: list[HandedFile]
     made: str  # its newest file's date, good only for telling an older download from a newer
 
 
 @dataclass
 class Staged:
-    read: list[Entry] = field(default_factory=list)
-    superseded: list[Entry] = field(default_factory=list)
+    read: list[HandedFile] = field(default_factory=list)
+    superseded: list[HandedFile] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     is_whole: bool = True  # False when the work itself could not be read
 
@@ -54,11 +54,11 @@ def opened(path: Path) -> Iterator[Download]:
             cause = str(problem).rpartition(". ")[0]
             raise UserError(f"{cause}. Download the submissions again.") from None
         made = max(filter(None, (member.modified for member in found)), default=None)
-        entries = [Entry(m.name, 0 if m.problem else m.size, m.read) for m in found]
+        entries = [HandedFile(m.name, 0 if m.problem else m.size, m.read) for m in found]
         yield Download(entries, made.isoformat() if made else "")
 
 
-def stage(files: Sequence[tuple[Label, Entry]], folder: Path) -> Staged:
+def stage(files: Sequence[tuple[Label, HandedFile]], folder: Path) -> Staged:
     staged, taken, room = Staged(), set[str](), EACH.total_mb * MB
     best_read = best_lost = -1
     folder.mkdir()
@@ -93,7 +93,7 @@ def stage(files: Sequence[tuple[Label, Entry]], folder: Path) -> Staged:
     return staged
 
 
-def keep(entry: Entry, folder: Path) -> Path:
+def keep(entry: HandedFile, folder: Path) -> Path:
     """Copies a file that no submission takes. Raises Unreadable."""
     data = entry.read(None)
     name = posixpath.basename(entry.path).encode()[-150:].decode(errors="ignore")

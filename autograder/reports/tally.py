@@ -9,7 +9,7 @@ from autograder.kit.verdict import Verdict
 from autograder.reports.standing import Standing
 
 
-class Row(NamedTuple):
+class ReportRow(NamedTuple):
     student: str
     name: str
     status: str
@@ -25,12 +25,12 @@ class Group:
     mistake: str | None
     hint: str
     example: str
-    students: list[Row] = field(default_factory=list)
+    students: list[ReportRow] = field(default_factory=list)
 
 
 class Tally:
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[ReportRow] = []
         self.max_score = 0.0
         self.statuses: dict[str, Counter[str]] = defaultdict(Counter)  # by exercise
         self.points: dict[str, float] = defaultdict(float)
@@ -39,11 +39,15 @@ class Tally:
         self.named: dict[tuple[str, str], Group] = {}
         self.unnamed: dict[tuple[str, str], Group] = {}
         # Kind of trouble -> what happened -> who it happened to.
-        self.attention: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        self.attention: dict[str, dict[str, list[ReportRow]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
 
     def add(self, standing: Standing) -> None:
         result = standing.result
-        row = Row(standing.student, standing.name, result.status, standing.score, standing.waiting)
+        row = ReportRow(
+            standing.student, standing.name, result.status, standing.score, standing.waiting
+        )
         self.rows.append(row)
         self.max_score = max(self.max_score, standing.max_score)
         for kind, detail in _troubles(standing):

@@ -1,4 +1,4 @@
-"""The judge's way into the sandbox: one warm parent, and a session for each submission."""
+"""The judge's way into the sandbox: one fork server, and a session for each submission."""
 
 import contextlib
 import dataclasses
@@ -13,20 +13,20 @@ from autograder.kit.submission import Submission
 from autograder.sandbox.calls.channel import SandboxError
 from autograder.sandbox.confinement import confine, scratch
 from autograder.sandbox.processes import interpreters, launchers, warm_up
-from autograder.sandbox.processes.monitor import Watched
+from autograder.sandbox.processes.monitor import Monitor
 from autograder.sandbox.session import Session
 
 __all__ = ["Sandbox", "SandboxError", "Session"]
 
 
 class Sandbox:
-    """Returns at once, while the parent warms up.
+    """Returns at once, while the fork server warms up.
 
     `given` is the lesson's code without its answers, `functions` names those answers, and
     `packages` is what the lesson imports. With `user`, which needs root, children run as that user
     id, and are confined as far as the kernel allows even if `confined` is false. Past `deadline`,
-    a reading of `time.monotonic`, every call times out. With `origin`, the parent is a copy of
-    it, and only one submission may be open at a time.
+    a reading of `time.monotonic`, every call times out. With `preloader`, the fork server is a
+    copy of it, and only one submission may be open at a time.
     """
 
     def __init__(
@@ -40,12 +40,12 @@ class Sandbox:
         hidden: Sequence[Path],
         user: int | None = None,
         deadline: float = math.inf,
-        origin: interpreters.Origin | None = None,
+        preloader: interpreters.Preloader | None = None,
     ) -> None:
         if confined:
             confine.require_confinement()
-        self._limits, self._user, self._deadline, self._origin = limits, user, deadline, origin
-        self._shared = set(packages)  # what the parent has from the origin
+        self._limits, self._user, self._deadline, self._origin = limits, user, deadline, preloader
+        self._shared = set(packages)  # what the fork server has from the preloader
         self._settings = {
             "given": given,
             "functions": list(functions),
@@ -78,13 +78,13 @@ class Sandbox:
         self._renew(libraries)
         folder = self._free.pop() if self._free else None
 
-        def spawn() -> Watched:
+        def spawn() -> Monitor:
             nonlocal folder
             try:
                 if folder is None or not scratch.empty(folder):
                     folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._root))
                 scratch.fill(folder, submission.beside, self._user)
-                return Watched(self._launcher, folder, libraries, self._limits)
+                return Monitor(self._launcher, folder, libraries, self._limits)
             except OSError as error:
                 raise SandboxError(f"The sandbox could not start: {error.strerror}.") from error
 
@@ -100,7 +100,7 @@ class Sandbox:
                 self._free.append(folder)
 
     def _renew(self, libraries: list[str]) -> None:
-        """A parent that loaded a library by itself would share it with no other worker."""
+        """A fork server that loaded a library by itself would share it with no other worker."""
         is_lacking = self._origin and not self._shared.issuperset(libraries)
         if self._origin and is_lacking:
             self._origin.load(libraries)

@@ -9,10 +9,10 @@ from autograder.kit.limits import Limits
 from autograder.kit.running.runner import Args, Outcome
 from autograder.sandbox import messages
 from autograder.sandbox.calls.channel import MEGABYTE, Garbled, TooLarge
-from autograder.sandbox.calls.hangs import Hangs
+from autograder.sandbox.calls.hangs import KnownHangs
 from autograder.sandbox.calls.reference_server import StandIns
-from autograder.sandbox.calls.timed_loading import Startup
-from autograder.sandbox.processes.monitor import Breach, Clock, Watched
+from autograder.sandbox.calls.timed_loading import TimedLoading
+from autograder.sandbox.processes.monitor import ChildLost, Clock, Monitor
 
 _STATUSES = get_args(get_type_hints(Outcome)["status"])
 _MAX_TEXT = 2000
@@ -23,16 +23,16 @@ class Session:
     """A `Runner`. `spawn` gives a new child in a fresh scratch folder."""
 
     def __init__(
-        self, spawn: Callable[[], Watched], cells: Sequence[str], limits: Limits, deadline: float
+        self, spawn: Callable[[], Monitor], cells: Sequence[str], limits: Limits, deadline: float
     ) -> None:
         self.stood_in: set[str] = set()
         self._spawn = spawn
         self._limits = limits
         self._deadline = deadline
-        self._startup = Startup(cells, limits)
-        self._hangs = Hangs(limits.call_seconds)
-        self._child: Watched | None = None
-        self._hopeless: Breach | None = None
+        self._loading = TimedLoading(cells, limits)
+        self._hangs = KnownHangs(limits.call_seconds)
+        self._child: Monitor | None = None
+        self._hopeless: ChildLost | None = None
         self._ended_cpu = 0.0
         self._exercise = Clock()
         self._stand_ins: StandIns = {}
@@ -44,7 +44,7 @@ class Session:
 
     @property
     def notes(self) -> list[str]:
-        return self._startup.notes
+        return self._loading.notes
 
     @property
     def cpu_seconds(self) -> float:
@@ -56,11 +56,11 @@ class Session:
             self._child = self._spawn()
             self._begun = self._called = self._inherited = False
             try:
-                if self._startup.load(self._child):
+                if self._loading.load(self._child):
                     self._threads = self._child.threads
                     return
-            except Breach as breach:
-                self._hopeless = Breach(breach.status, messages.NEVER_LOADED)
+            except ChildLost as lost:
+                self._hopeless = ChildLost(lost.status, messages.NEVER_LOADED)
             self.close()
 
     def begin(
@@ -70,7 +70,7 @@ class Session:
         if self._child and self._child.threads > self._threads:
             self.close()  # a thread that an earlier function left running would slow this one
         elif self._child:
-            self._child.dismiss_deputy()
+            self._child.stop_reference_server()
         self.stood_in = set()
         self._exercise = Clock()
         self._stand_ins = dict(stand_ins)
@@ -100,11 +100,11 @@ class Session:
         outcomes: list[Outcome] = []
         try:
             self._converse(outcomes, count, request)
-        except Breach as breach:
+        except ChildLost as lost:
             outcomes[count - 1 :] = []
-            outcomes.append(Outcome(breach.status, error=str(breach)))
+            outcomes.append(Outcome(lost.status, error=str(lost)))
             # A function that has yet to be called is not to blame for a child that hangs.
-            doubtful = breach.status == "died" or not self._begun
+            doubtful = lost.status == "died" or not self._begun
         except BaseException:
             self.close()
             raise
@@ -136,11 +136,11 @@ class Session:
                 match message:
                     case ["stand-in", str(name)] if name in self._stand_ins:
                         self.stood_in.add(name)
-                        child.deputy.start(self._stand_ins)
+                        child.reference_server.start(self._stand_ins)
                     case ["inside", str(name), int(line), int(looks)]:
                         # An experiment may rightly spend seconds in one call.
                         if request[0] == "call" and self._hangs.is_repeat(name, line, looks):
-                            raise Breach("timeout", messages.stuck(name))
+                            raise ChildLost("timeout", messages.stuck(name))
                     case ["outcome", *fields] if not _complete(outcomes, count):
                         outcomes.append(_outcome(fields))
                         child.lap()
@@ -149,23 +149,23 @@ class Session:
                         raise Garbled
             if not _complete(outcomes, count):
                 raise Garbled
-            child.check_holdings()
+            child.check_quotas()
 
-    def _tick(self, child: Watched) -> None:
+    def _tick(self, child: Monitor) -> None:
         limits = self._limits
         if time.monotonic() > self._deadline:
-            raise Breach("timeout", messages.OUT_OF_TIME)
+            raise ChildLost("timeout", messages.OUT_OF_TIME)
         if self._begun and self._hangs.look_is_due(child.step.own):
             child.ask_where()
         if child.step.over(limits.call_seconds):
             self._hangs.timed_out()
-            raise Breach("timeout", messages.slow_call(limits))
+            raise ChildLost("timeout", messages.slow_call(limits))
         if child.total.over(limits.exercise_seconds):
-            raise Breach("timeout", messages.slow_exercise(limits))
+            raise ChildLost("timeout", messages.slow_exercise(limits))
         if child.step.stand_ins > limits.call_seconds:
-            raise Breach("timeout", messages.STAND_IN)
+            raise ChildLost("timeout", messages.STAND_IN)
         if child.total.stand_ins > limits.exercise_seconds:
-            raise Breach("timeout", messages.STAND_IN)
+            raise ChildLost("timeout", messages.STAND_IN)
 
 
 def _complete(outcomes: list[Outcome], count: int) -> bool:

@@ -19,12 +19,12 @@ def test_the_demo_runs_every_step_and_nbgrader_shows_the_scores(tmp_path):
     rows = list(csv.DictReader((root / "theirs.csv").read_text().splitlines()))
     assert len(rows) == 4 * len(CLASS)
     for row in rows:
-        pupil = next(pupil for pupil in CLASS if pupil.id == row["student_id"])
+        student = next(student for student in CLASS if student.id == row["student_id"])
         score, most = float(row["score"]), float(row["max_score"])
-        if pupil.mistakes or pupil.finished < 1:
-            assert (0 < score < most) if pupil.finished else score == 0, row
+        if student.mistakes or student.finished < 1:
+            assert (0 < score < most) if student.finished else score == 0, row
         else:
-            assert score == (20 if pupil.id == "bo" else most), row
+            assert score == (20 if student.id == "bo" else most), row
     assert len(list(root.glob("made-up-students/*/*/feedback/*/*.html"))) == len(rows)
 
 

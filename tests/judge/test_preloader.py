@@ -1,4 +1,4 @@
-"""Judges and warm parents are copies of one process, and share nothing but its libraries."""
+"""Judges and fork servers are copies of one process, and share nothing but its libraries."""
 
 import contextlib
 import os
@@ -14,9 +14,9 @@ import pytest
 from autograder.assignment.source import Source
 from autograder.judge.worker import Setup, Worker
 from autograder.kit.submission import Cell, Submission
-from autograder.sandbox.processes.interpreters import can_fork, new_origin
+from autograder.sandbox.processes.interpreters import can_fork, start_preloader
 
-pytestmark = pytest.mark.skipif(not can_fork(), reason="there is no origin without fork")
+pytestmark = pytest.mark.skipif(not can_fork(), reason="there is no preloader without fork")
 LOOK_AROUND = """
 import gc, os, stat, sys
 def predict(*args):
@@ -32,8 +32,8 @@ def setup(losses, confined, tmp_path):
     return Setup(losses.folder, tmp_path / "cases", 1, confined)
 
 
-def worker(setup, origin):
-    return contextlib.closing(Worker(setup, origin))
+def worker(setup, preloader):
+    return contextlib.closing(Worker(setup, preloader))
 
 
 def family():
@@ -43,9 +43,9 @@ def family():
 def test_a_child_inherits_nothing_from_a_judge_that_was_copied_earlier(setup, monkeypatch):
     monkeypatch.setenv("CANVAS_TOKEN", "hunter2")
     work = Submission("a.py", (Cell("code", LOOK_AROUND),))
-    with new_origin(["numpy"]) as origin, worker(setup, origin) as first:
+    with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
         first.ready()
-        with worker(setup, origin) as second:
+        with worker(setup, preloader) as second:
             result, _ = second.grade("ada", work)
     assert "ValueError: cccss [] False" in result.exercises["predict"].message
 
@@ -65,14 +65,14 @@ def test_a_source_finds_the_commands_folder_variables_and_modules(setup, tmp_pat
     monkeypatch.syspath_prepend(tmp_path / "lib")
     monkeypatch.setenv("B", "1")
     changed = replace(setup, source=source.folder)
-    with new_origin(["numpy"]) as origin, worker(changed, origin) as judge:
+    with start_preloader(["numpy"]) as preloader, worker(changed, preloader) as judge:
         judge.ready()
     assert judge.max_score == 20 + 111
 
 
-def test_grading_goes_on_when_the_origin_and_a_warm_parent_are_killed(setup, hand_ins):
+def test_grading_goes_on_when_the_preloader_and_a_fork_server_are_killed(setup, hand_ins):
     before, right = family(), dict(hand_ins)["s0"]
-    with new_origin(["numpy"]) as origin, worker(setup, origin) as first:
+    with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
         assert first.grade("ada", right)[0].score == 20
         [process] = set(psutil.Process().children()) - before
         _, parent = sorted(process.children(), key=lambda copy: copy.cwd() != os.getcwd())
@@ -81,7 +81,7 @@ def test_grading_goes_on_when_the_origin_and_a_warm_parent_are_killed(setup, han
         parent.kill()
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             pass
-        with worker(setup, origin) as second:
+        with worker(setup, preloader) as second:
             assert [w.grade("ada", right)[0].score for w in (first, second)] == [20, 20]
 
 
@@ -91,7 +91,7 @@ def test_closing_leaves_no_process_and_no_folder(setup, tmp_path, monkeypatch, s
     monkeypatch.setenv("TMPDIR", str(scratch))
     monkeypatch.setattr(tempfile, "tempdir", None)
     before = family()
-    with new_origin(["numpy"]) as origin, worker(setup, origin) as judge:
+    with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as judge:
         if started:
             judge.ready()
         ours = family() - before
@@ -115,12 +115,12 @@ def test_a_file_with_an_accent_is_found_in_a_latin_1_locale(hand_ins, tmp_path):
 def test_a_library_that_a_student_imports_is_loaded_once_for_all(setup, hand_ins):
     right = dict(hand_ins)["s0"].read_text(encoding="utf-8")
     asking = "import sys\ndef predict(*args): raise ValueError('matplotlib' in sys.modules)"
-    with new_origin(["numpy"]) as origin, worker(setup, origin) as first:
+    with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
 
         def grade(judge, code):
             return judge.grade("ada", Submission("a.py", (Cell("code", code),)))[0]
 
         assert "ValueError: False" in grade(first, asking).exercises["predict"].message
         assert grade(first, f"import matplotlib.pyplot\n{right}").score == 20
-        with worker(setup, origin) as second:
+        with worker(setup, preloader) as second:
             assert "ValueError: True" in grade(second, asking).exercises["predict"].message

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.kit.checking import Holds, require
 from autograder.kit.checking.answer_key import Case
-from autograder.kit.checking.run_rule import try_rule
+from autograder.kit.checking.run_rule import run_rule
 from autograder.kit.running.runner import Outcome
 
 
@@ -43,6 +43,6 @@ def doubles_again(student, x):
 )
 def test_direct_rules_find_the_same(check, failing, trips):
     cases, runner = [Case((x,)) for x in range(8)], Doubler()
-    found = try_rule(runner, "f", Holds(None, check=check, direct=True), cases).findings
-    assert found == try_rule(Doubler(), "f", Holds(None, check=check), cases).findings
+    found = run_rule(runner, "f", Holds(None, check=check, direct=True), cases).failures
+    assert found == run_rule(Doubler(), "f", Holds(None, check=check), cases).failures
     assert ([finding.case.args[0] for finding in found], runner.trips) == (failing, trips)

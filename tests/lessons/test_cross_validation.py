@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from autograder.assignment.assignment import load_assignment
 from autograder.assignment.source import find_source
-from autograder.judge.case_cache import Cases
+from autograder.judge.case_cache import CaseCache
 from autograder.kit import data, models
 from autograder.kit.checking.run_exercise import Examination
 from autograder.kit.running.runner import LocalRunner
@@ -101,7 +101,7 @@ def folds_by_scikit_learn(n, k, rng):
 def test_scikit_learn_splitters_get_full_marks(assignment, name, function):
     runner = LocalRunner({name: function}, assignment.lesson.given, ())
     for seed in range(3):
-        key = Cases(assignment, seed)[name]
+        key = CaseCache(assignment, seed)[name]
         verdict = Examination(runner, name, assignment.exercises[name], key).verdict()
         assert verdict.status == "passed", verdict.text(name)
 
@@ -109,7 +109,7 @@ def test_scikit_learn_splitters_get_full_marks(assignment, name, function):
 @pytest.mark.parametrize("seed", range(5))
 def test_no_choice_hangs_on_rounding(assignment, reference, seed):
     rules = assignment.exercises["select_model"].rules
-    for rule, cases in zip(rules, Cases(assignment, seed)["select_model"].cases, strict=True):
+    for rule, cases in zip(rules, CaseCache(assignment, seed)["select_model"].cases, strict=True):
         for case in cases:
             candidates, *rest = assignment.runner.build(case.args)
             different = set(candidates.values())
@@ -123,7 +123,7 @@ def test_no_choice_hangs_on_rounding(assignment, reference, seed):
 
 
 def test_every_known_wrong_choice_loses_on_fixed_cases(assignment):
-    key = Cases(assignment, 0)["select_model"]
+    key = CaseCache(assignment, 0)["select_model"]
     rules = assignment.exercises["select_model"].rules
     fixed = [(r, c) for r, rule in enumerate(rules) for c in range(len(rule.examples))]
     for number, (name, _) in enumerate(key.hints):

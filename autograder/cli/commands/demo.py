@@ -13,12 +13,12 @@ from autograder.assignment.assignment import load_assignment
 from autograder.assignment.questions import questions
 from autograder.authoring.fill_in import filled
 from autograder.cli.commands.init import init
-from autograder.cli.made_up_class import CLASS, WEAK_ANSWER, Pupil, code_of, writing_of
+from autograder.cli.made_up_class import CLASS, WEAK_ANSWER, MadeUpStudent, code_of, writing_of
 from autograder.console import say
 from autograder.course.course import Course
 from autograder.course.exchange.plugins import run_step
 from autograder.course.marks import Mark, record_marks
-from autograder.course.students import Student, add_students
+from autograder.course.students import Enrolled, add_students
 from autograder.errors import UserError
 from autograder.sandbox.confinement.confine import why_unconfinable
 
@@ -44,7 +44,7 @@ def demo(folder: Path, run_command: Run) -> None:
     course, start = Course(root), Path.cwd()
     os.chdir(root)
     try:
-        add_students(course, [Student(p.id, p.first_name, p.last_name) for p in CLASS])
+        add_students(course, [Enrolled(p.id, p.first_name, p.last_name) for p in CLASS])
         for name in course.assignments():
             _teach(course, name, announced)
         announced("export", "--partial", "--out", "class-grades.csv")
@@ -67,42 +67,44 @@ def _teach(course: Course, name: str, run: Run) -> None:
     assignment, asked = load_assignment(source), questions(source)
     say(f"\nEach student fetches {name}, works on it and hands it in.")
     marks = []
-    for pupil in CLASS:
-        notebook = _fetch(course, pupil, name) / f"{name}.ipynb"
-        written = writing_of(pupil, asked)
-        work = filled(json.loads(notebook.read_bytes()), code_of(pupil, assignment), written)
+    for student in CLASS:
+        notebook = _fetch(course, student, name) / f"{name}.ipynb"
+        written = writing_of(student, asked)
+        work = filled(json.loads(notebook.read_bytes()), code_of(student, assignment), written)
         notebook.write_text(json.dumps(work, indent=1), encoding="utf-8")
-        _as_student(course, pupil, "submit", name)
-        for question in asked if written and pupil.id != UNMARKED else ():
+        _as_student(course, student, "submit", name)
+        for question in asked if written and student.id != UNMARKED else ():
             is_weak = written[question.id] == WEAK_ANSWER
             comment = "Made-up mark. Say why, and not only what." if is_weak else "Made-up mark."
-            marks.append(Mark(pupil.id, question.id, question.points / (1 + is_weak), comment))
+            marks.append(Mark(student.id, question.id, question.points / (1 + is_weak), comment))
     if HAS_EXCHANGE:
         run("collect", name)
     # This code is the project's own, so it is safe to run where it cannot be confined.
     run("grade", name, *(["--unconfined"] if why_unconfinable() else []))
     record_marks(course, name, marks)
     run("feedback", name)
-    for pupil in CLASS:
-        _as_student(course, pupil, "fetch_feedback", name)
+    for student in CLASS:
+        _as_student(course, student, "fetch_feedback", name)
     run("report", name)
 
 
-def _fetch(course: Course, pupil: Pupil, name: str) -> Path:
+def _fetch(course: Course, student: MadeUpStudent, name: str) -> Path:
     if not HAS_EXCHANGE:
         return shutil.copytree(
-            course.folder("release", ".", name), course.submitted(pupil.id, name)
+            course.folder("release", ".", name), course.submitted(student.id, name)
         )
-    _home(course, pupil).mkdir(parents=True, exist_ok=True)
-    _as_student(course, pupil, "fetch_assignment", name)
-    return _home(course, pupil) / name
+    _home(course, student).mkdir(parents=True, exist_ok=True)
+    _as_student(course, student, "fetch_assignment", name)
+    return _home(course, student) / name
 
 
-def _as_student(course: Course, pupil: Pupil, step: str, name: str) -> None:
+def _as_student(course: Course, student: MadeUpStudent, step: str, name: str) -> None:
     if HAS_EXCHANGE:
-        home = _home(course, pupil)
-        run_step(course, step, name, pupil.id, assignment_dir=str(home), cache=str(home / ".cache"))
+        home = _home(course, student)
+        run_step(
+            course, step, name, student.id, assignment_dir=str(home), cache=str(home / ".cache")
+        )
 
 
-def _home(course: Course, pupil: Pupil) -> Path:
-    return course.root / "made-up-students" / pupil.id
+def _home(course: Course, student: MadeUpStudent) -> Path:
+    return course.root / "made-up-students" / student.id

@@ -9,7 +9,7 @@ from autograder.console import counted, list_under, near, one_line, say
 from autograder.course.course import Course, find_course
 from autograder.course.grading import Options, grade_course, start_judging
 from autograder.course.intake import valid_student_id
-from autograder.course.records import Entry
+from autograder.course.records import StoredResult
 from autograder.course.standings import standings, without_figures
 from autograder.course.students import require_student
 from autograder.course.summary import summarise
@@ -88,8 +88,8 @@ def _grade_submitted(
     return sum(after[student].status == "error" for student in fresh)
 
 
-def _moves(before: Mapping[str, Entry], after: Mapping[str, Entry]) -> list[str]:
-    def score(entry: Entry) -> str:
+def _moves(before: Mapping[str, StoredResult], after: Mapping[str, StoredResult]) -> list[str]:
+    def score(entry: StoredResult) -> str:
         return entry.status if entry.score is None else f"{entry.score:g}"
 
     pairs = ((student, score(old), score(after[student])) for student, old in before.items())

@@ -34,14 +34,14 @@ class Request:
 
 
 @dataclass
-class Outcome:
+class Collected:
     collected: list[str] = field(default_factory=list)
     unchanged: int = 0
     problems: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _InboxFolder:
     path: Path
     owner: int
     touched: int
@@ -54,8 +54,8 @@ class _Entry:
         return self.claimed if self.claimed and honest else arrived
 
 
-def collect_inbox(course: Course, request: Request) -> Outcome:
-    outcome, names = Outcome(), defaultdict(list)
+def collect_inbox(course: Course, request: Request) -> Collected:
+    outcome, names = Collected(), defaultdict(list)
     for name in sorted(os.listdir(request.inbox)):
         student, found, stamp = name.partition(f"+{request.assignment}+")
         if found and not intake.valid_student_id(student):
@@ -81,13 +81,13 @@ def collect_inbox(course: Course, request: Request) -> Outcome:
 
 
 def _entries(
-    student: str, paths: Sequence[tuple[Path, str]], request: Request, outcome: Outcome
-) -> list[_Entry]:
+    student: str, paths: Sequence[tuple[Path, str]], request: Request, outcome: Collected
+) -> list[_InboxFolder]:
     entries, accepted = [], []
     for path, stamp in paths:
         try:
             claimed = from_stamp(stamp.rpartition("+")[0] or stamp)
-            entries.append(_Entry(path, *survey(path, request.bounds), claimed))
+            entries.append(_InboxFolder(path, *survey(path, request.bounds), claimed))
         except Refused as why:
             outcome.problems.append(f"{path.name} was not collected: {why}")
     for entry in entries:
@@ -117,14 +117,16 @@ def _impostor(student: str, owner: int, first_owner: int) -> str | None:
     return None if owner == expected else f"user {owner}"
 
 
-def _latest_first(entries: Sequence[_Entry]) -> list[_Entry]:
+def _latest_first(entries: Sequence[_InboxFolder]) -> list[_InboxFolder]:
     if any(entry.time() == entry.claimed for entry in entries):
-        return sorted(entries, key=_Entry.time, reverse=True)
+        return sorted(entries, key=_InboxFolder.time, reverse=True)
     # Copying or restoring the exchange touches every folder, in no order. The names still tell it.
     return sorted(entries, key=lambda entry: entry.claimed or entry.time(), reverse=True)
 
 
-def _take(course: Course, request: Request, student: str, entry: _Entry, outcome: Outcome) -> None:
+def _take(
+    course: Course, request: Request, student: str, entry: _InboxFolder, outcome: Collected
+) -> None:
     assignment, name = request.assignment, entry.path.name
     held = intake.own_folder(course, assignment, student)
     receipt = intake.read_receipt(held) if held else intake.Receipt()

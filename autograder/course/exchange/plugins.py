@@ -14,7 +14,7 @@ from nbgrader.utils import notebook_hash
 from autograder.console import one_line
 from autograder.course.course import Course, course_at
 from autograder.course.exchange.entries import Bounds
-from autograder.course.exchange.inbox import Outcome, Request, collect_inbox
+from autograder.course.exchange.inbox import Collected, Request, collect_inbox
 from autograder.course.intake import own_folder, submitted_at
 from autograder.course.submitted_files import SECRET, small_file
 from autograder.course.times import UTC
@@ -25,7 +25,7 @@ from autograder.writing import replacing
 class Collect(default.ExchangeCollect):
     """Follows no link, and believes neither a student's timestamp nor their name."""
 
-    outcome: Outcome | None = None
+    outcome: Collected | None = None
 
     def start(self) -> None:
         asked = self.coursedir

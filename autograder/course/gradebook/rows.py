@@ -17,11 +17,11 @@ import sqlalchemy as sql
 from autograder.course.course import Course, database_errors
 from autograder.course.times import UTC
 
-Row = dict[str, Any]
+TableRow = dict[str, Any]
 # In the order in which rows depend on each other.
 _TABLES = ("student", "submitted_assignment", "submitted_notebook", "grade", "comment")
 # The columns whose values not every database can hold as they are.
-_TYPES: Row = {
+_TYPES: TableRow = {
     "timestamp": sql.DateTime,
     "extension": sql.Interval,
     "flagged": sql.Boolean,
@@ -41,13 +41,13 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StudentRows:
     """One student's rows. Grades and comments are by the name of their cell."""
 
-    submission: Row
-    notebook: Row | None  # None if the submission was entered before the assignment had cells
-    grades: dict[str, Row] = field(default_factory=dict)
-    comments: dict[str, Row] = field(default_factory=dict)
+    submission: TableRow
+    notebook: TableRow | None  # None if the submission was entered before the assignment had cells
+    grades: dict[str, TableRow] = field(default_factory=dict)
+    comments: dict[str, TableRow] = field(default_factory=dict)
 
 
 @contextmanager
@@ -57,7 +57,9 @@ def connection(course: Course) -> Iterator[sql.Connection]:
         yield db
 
 
-def select(db: sql.Connection, query: str, types: Row | None = None, **values: Any) -> list[Row]:
+def select(
+    db: sql.Connection, query: str, types: TableRow | None = None, **values: Any
+) -> list[TableRow]:
     lists: list[sql.BindParameter[Any]] = [
         sql.bindparam(key, expanding=True) for key, v in values.items() if isinstance(v, list)
     ]
@@ -86,7 +88,9 @@ def read_listing(course: Course, assignment: str) -> Listing | None:
     return Listing(key, due and due.replace(tzinfo=UTC), notebook, grades, solutions)
 
 
-def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> dict[str, Sheet]:
+def read_sheets(
+    course: Course, listing: Listing, students: Sequence[str]
+) -> dict[str, StudentRows]:
     """Takes one batch of students."""
     with connection(course) as db:
         submissions = select(
@@ -104,7 +108,7 @@ def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> di
             id=listing.notebook,
             ids=list(by_id),
         )
-        sheets = {row["id"]: Sheet(by_id[row["assignment_id"]], row) for row in notebooks}
+        sheets = {row["id"]: StudentRows(by_id[row["assignment_id"]], row) for row in notebooks}
         for table, cells in (("grade", listing.grade_cells), ("comment", listing.solution_cells)):
             names = {key: name for name, key in cells.items()}
             # Naming the cells as well lets the query use nbgrader's only index on these tables.
@@ -112,18 +116,18 @@ def read_sheets(course: Course, listing: Listing, students: Sequence[str]) -> di
             for row in select(db, query, cells=list(names), ids=list(sheets)):
                 sheet = sheets[row["notebook_id"]]
                 (sheet.grades if table == "grade" else sheet.comments)[names[row["cell_id"]]] = row
-    bare = (Sheet(row, None) for row in submissions)
+    bare = (StudentRows(row, None) for row in submissions)
     return {sheet.submission["student_id"]: sheet for sheet in (*bare, *sheets.values())}
 
 
-class Changes:
+class RowChanges:
     """Gathers new and altered rows, by the name of their table, until `commit`."""
 
     def __init__(self) -> None:
-        self._new: dict[str, list[Row]] = defaultdict(list)
-        self._altered: dict[tuple[str, ...], list[Row]] = defaultdict(list)
+        self._new: dict[str, list[TableRow]] = defaultdict(list)
+        self._altered: dict[tuple[str, ...], list[TableRow]] = defaultdict(list)
 
-    def put(self, table: str, row: Row | None, owner: Row, **values: Any) -> Row:
+    def put(self, table: str, row: TableRow | None, owner: TableRow, **values: Any) -> TableRow:
         """Gives `row` these values. With no row, adds one that also has the keys in `owner`."""
         if row is None:
             row = {"id": uuid.uuid4().hex} | owner | values

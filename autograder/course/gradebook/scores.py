@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from autograder.course.course import Course
 from autograder.course.gradebook.rows import (
-    Changes,
     Listing,
-    Sheet,
+    RowChanges,
+    StudentRows,
     connection,
     naive,
     read_listing,
@@ -30,7 +30,7 @@ def update_gradebook(
     for batch in batches(
         list(course.records.entries(assignment)) if students is None else students
     ):
-        sheets, changes = read_sheets(course, rules.listing, batch), Changes()
+        sheets, changes = read_sheets(course, rules.listing, batch), RowChanges()
         with connection(course) as db:
             rows = select(db, "SELECT id FROM student WHERE id IN :ids", ids=list(batch))
         known = {row["id"] for row in rows}
@@ -59,7 +59,7 @@ def flag_changed_answers(course: Course, assignment: str, new: Mapping[str, Grad
         )
     }
     if changed and (listing := read_listing(course, assignment)):
-        changes, outdated = Changes(), []
+        changes, outdated = RowChanges(), []
         for student, sheet in read_sheets(course, listing, list(changed)).items():
             for question in changed[student]:
                 if (grade := sheet.grades.get(question)) and grade["manual_score"] is not None:
@@ -83,7 +83,7 @@ def set_marks_aside(rules: Rules, exercise: str, students: Sequence[str]) -> int
             rules.assignment,
             [(key, exercise, "manual_score", row["manual_score"]) for key, row in marked.items()],
         )
-        changes = Changes()
+        changes = RowChanges()
         for grade in marked.values():
             changes.put("grade", grade, {}, manual_score=None)
         changes.commit(rules.course)
@@ -92,7 +92,7 @@ def set_marks_aside(rules: Rules, exercise: str, students: Sequence[str]) -> int
 
 
 def _put_student(
-    changes: Changes, rules: Rules, listing: Listing, graded: Graded, sheet: Sheet | None
+    changes: RowChanges, rules: Rules, listing: Listing, graded: Graded, sheet: StudentRows | None
 ) -> None:
     student = graded.result.student
     lateness, until = rules.lateness(student, sheet), rules.until(student, sheet)
@@ -155,7 +155,7 @@ def _restore_marks(rules: Rules, listing: Listing) -> None:
         and not (field == "manual_score" and rules.adjustment(student, cell))
     ]
     for batch in batches(sorted({mark[0] for mark in waiting})):
-        sheets, changes, restored = read_sheets(course, listing, batch), Changes(), []
+        sheets, changes, restored = read_sheets(course, listing, batch), RowChanges(), []
         for mark in (mark for mark in waiting if mark[0] in sheets):
             student, cell, field, value = mark
             table, sheet = "comment" if field == "manual_comment" else "grade", sheets[student]

@@ -19,7 +19,7 @@ class Case(NamedTuple):
 
 
 @dataclass
-class Key:
+class AnswerKey:
     """A key as recorded in a release. The judge's key extends it with the code behind it.
 
     `cases`, `small` and each mistake's outcomes have one list for each rule of the exercise.
@@ -51,10 +51,10 @@ class Key:
         )
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Key":
+    def from_bytes(data: bytes) -> "AnswerKey":
         parameters, cases, influential, hints, small, mistakes = decode(data)
         outcomes = [[[Outcome(*o) for o in rule] for rule in mistake] for mistake in mistakes]
-        return Key(parameters, _cases(cases), influential, hints, _cases(small), outcomes)
+        return AnswerKey(parameters, _cases(cases), influential, hints, _cases(small), outcomes)
 
 
 def _cases(rules: Sequence[Sequence[Any]]) -> list[list[Case]]:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..running.runner import Args, Outcome, Runner
 from ..running.wire import encode
-from .answer_key import Case, Key
+from .answer_key import AnswerKey, Case
 from .comparing import close, finite, leaves
 from .complaints import Complaint, Kind
 from .relations import Named, Seen, related, roughly_related
 from .rules import Matches, Rule
-from .run_rule import Finding
+from .run_rule import Failure
 
 LARGE = 80  # `exp` overflows a float32 not far above this
 Observed = Mapping[int, Sequence[Outcome]]  # by rule, for each `Matches` rule
@@ -23,11 +23,11 @@ def diagnose(
     runner: Runner,
     function: str,
     rules: Sequence[Rule],
-    key: Key,
+    key: AnswerKey,
     observed: Observed,
-    finding: Finding,
+    failure: Failure,
 ) -> Named | None:
-    kind = finding.complaint.kind
+    kind = failure.complaint.kind
     for mistake, known in enumerate(key.hints):
         if _explains(mistake, rules, key, observed, kind):
             return known
@@ -36,7 +36,7 @@ def diagnose(
     seen = list(_seen(rules, key, observed))
     if named := related(seen, key.parameters):
         return named
-    if kind == Kind.NOT_FINITE and _only_when_large(seen, finding.case.args):
+    if kind == Kind.NOT_FINITE and _only_when_large(seen, failure.case.args):
         return "overflow", (
             "Large input makes a value on the way overflow, or underflow to 0, although the "
             "answer itself is an ordinary number. Rearrange the formula so that it never has to."
@@ -58,7 +58,7 @@ def nudged(args: Args, place: int) -> list[Args]:
 
 
 def _cases(
-    rules: Sequence[Rule], key: Key, observed: Observed
+    rules: Sequence[Rule], key: AnswerKey, observed: Observed
 ) -> Iterator[tuple[int, int, Matches, Case, Outcome]]:
     for index, outcomes in observed.items():
         rule = rules[index]
@@ -68,7 +68,7 @@ def _cases(
 
 
 def _explains(
-    mistake: int, rules: Sequence[Rule], key: Key, observed: Observed, kind: Kind
+    mistake: int, rules: Sequence[Rule], key: AnswerKey, observed: Observed, kind: Kind
 ) -> bool:
     alters = False
     for index, place, rule, _, ours in _cases(rules, key, observed):
@@ -94,7 +94,7 @@ def _alike(ours: Any, theirs: Any, tolerance: float) -> bool:
         return encode(ours) == encode(theirs)
 
 
-def _seen(rules: Sequence[Rule], key: Key, observed: Observed) -> Iterator[Seen]:
+def _seen(rules: Sequence[Rule], key: AnswerKey, observed: Observed) -> Iterator[Seen]:
     """An edge that breaks the function outright is a second fault, and hides no first one."""
     for _, _, rule, case, outcome in _cases(rules, key, observed):
         if not rule.edge or _is_finite(outcome.value, case.expected[0]):
@@ -116,7 +116,7 @@ def _only_when_large(seen: Sequence[Seen], failing: Args) -> bool:
     return is_large(failing) and all(_is_finite(case.value, case.expected[0]) for case in small)
 
 
-def _ignored(runner: Runner, function: str, key: Key, observed: Observed) -> Named | None:
+def _ignored(runner: Runner, function: str, key: AnswerKey, observed: Observed) -> Named | None:
     index = next(iter(observed))
     before = [encode(outcome) for outcome in observed[index]]
     if len(before) > 2 and len(set(before)) == 1:

@@ -18,7 +18,7 @@ from .answer_key import Searches
 from .rules import Rule
 from .strategies import drawing_as
 
-Found = TypeVar("Found")
+Reported = TypeVar("Reported")
 SHRINK_SEED = 0
 MOST_REMEMBERED = 2000  # steps, for one rule
 
@@ -51,14 +51,16 @@ def draw(rule: Rule, seed: int, count: int, in_round_numbers: bool) -> list[Args
     return list(cases.values())
 
 
-def smallest(rule: Rule, failure: Callable[[Args], Found | None], known: Searches) -> Found | None:
+def smallest(
+    rule: Rule, failure: Callable[[Args], Reported | None], known: Searches
+) -> Reported | None:
     """What `failure` says of the smallest case in round numbers that it objects to, if any.
 
     The search is bounded by a count and never by a clock, so its path depends only on which cases
     fail. A class repeats its mistakes, and a path that is `known` for this rule is followed again
     without Hypothesis, which takes far longer to choose a case than a student to answer it.
     """
-    tried: dict[bytes, Found | None] = {}
+    tried: dict[bytes, Reported | None] = {}
     best, path = b"", ""
 
     def ask(key: bytes, args: Args) -> None:

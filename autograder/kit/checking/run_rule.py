@@ -14,7 +14,7 @@ from .student import Student
 
 
 @dataclass(frozen=True)
-class Finding:
+class Failure:
     complaint: Complaint
     case: Case
     call: Args | None  # what to show: a plain-Python rule may call with other arguments
@@ -27,28 +27,28 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Trial:
-    findings: list[Finding]
+class RuleRun:
+    failures: list[Failure]
     outcomes: list[Outcome]  # one for each case of a `Matches` rule
 
 
-def try_rule(runner: Runner, function: str, rule: Rule, cases: Sequence[Case]) -> Trial:
+def run_rule(runner: Runner, function: str, rule: Rule, cases: Sequence[Case]) -> RuleRun:
     if isinstance(rule, Holds):
-        return Trial(_try_property(runner, function, rule, cases), [])
+        return RuleRun(_run_property(runner, function, rule, cases), [])
     assert isinstance(rule, Matches)
     outcomes = runner.call(function, [case.args for case in cases]) if cases else []
-    findings = []
+    failures = []
     for case, outcome in zip(cases, outcomes, strict=False):
         try:
             require_returned(function, outcome)
             if case.expected is not None:
                 _compare(rule, case, outcome.value)
         except Complaint as complaint:
-            findings.append(Finding(complaint, case, case.args, outcome))
+            failures.append(Failure(complaint, case, case.args, outcome))
         else:
             if outcome.changed:
-                findings.append(Finding(_CHANGED, case, case.args, outcome))
-    return Trial(findings, outcomes)
+                failures.append(Failure(_CHANGED, case, case.args, outcome))
+    return RuleRun(failures, outcomes)
 
 
 _CHANGED = Complaint(
@@ -73,20 +73,20 @@ def _compare(rule: Matches, case: Case, value: Any) -> None:
     raise Complaint(Kind.VALUES, None, "Your result is not the expected one.")
 
 
-def _try_property(
+def _run_property(
     runner: Runner, function: str, rule: Holds, cases: Sequence[Case]
-) -> list[Finding]:
-    findings = []
+) -> list[Failure]:
+    failures = []
     made = runner.call(function, [case.args for case in cases]) if rule.direct and cases else []
     for case, outcome in itertools.zip_longest(cases, made):
         student = Student(runner, function, case, outcome)
         try:
             rule.check(student, *case.args)
         except Complaint as complaint:
-            findings.append(Finding(complaint, case, *(student.last or (None, None))))
-            if findings[-1].fatal:
+            failures.append(Failure(complaint, case, *(student.last or (None, None))))
+            if failures[-1].fatal:
                 break
         else:
             if student.altering:
-                findings.append(Finding(_CHANGED, case, *student.altering))
-    return findings
+                failures.append(Failure(_CHANGED, case, *student.altering))
+    return failures

@@ -36,7 +36,7 @@ class Loaded:
 
 
 @dataclass(frozen=True)
-class _Failure:
+class _Skipped:
     statement: Statement
     text: str
     lacks: str | None = None  # the name or the module that was not found
@@ -88,7 +88,7 @@ class _Loader:
     ) -> None:
         self.guard = guard
         self.functions = functions
-        self.failures: dict[int, _Failure] = {}
+        self.failures: dict[int, _Skipped] = {}
         self.bound_by: dict[str, int] = {}  # kept only once there is something to retry
         self.written: Namespace = {}  # each exercise's latest function of the student's own
         self.undone: dict[str, str] = {}  # notes on answers that a stub further down replaced
@@ -120,7 +120,7 @@ class _Loader:
             with self.guard(number):
                 self.execute(statement)
         except BaseException as error:  # `exit()` and an interrupt end one statement, as on screen
-            self.failures[number] = _failure(statement, error)
+            self.failures[number] = _skipped(statement, error)
             names = set()
         else:
             self.failures.pop(number, None)
@@ -236,14 +236,14 @@ class _Loader:
         return Loaded(self.namespace, notes, reasons)
 
 
-def _failure(statement: Statement, error: BaseException) -> _Failure:
+def _skipped(statement: Statement, error: BaseException) -> _Skipped:
     lacks = error.name if isinstance(error, NameError | ModuleNotFoundError) else None
     # An exercise that is still to do has a verdict that says so.
     quiet = isinstance(error, NotImplementedError) or (
         isinstance(error, NameError) and statement.line.startswith("mlkit.")
     )
     is_import = isinstance(error, ModuleNotFoundError)
-    return _Failure(statement, _told(error), lacks and str(lacks), is_import, quiet)
+    return _Skipped(statement, _told(error), lacks and str(lacks), is_import, quiet)
 
 
 def _told(error: BaseException) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from .. import plots
 from ..checking import generate
-from ..checking.answer_key import Case, Key
+from ..checking.answer_key import AnswerKey, Case
 from ..checking.complaints import Complaint, require_returned
 from ..checking.rules import Exercise, Experiment, Holds, declared
 from ..checking.run_exercise import Examination
@@ -128,7 +128,7 @@ def _display(panels: Sequence[plots.Panel]) -> None:
 
 @functools.cache
 def _exercises() -> dict[str, Exercise | Experiment]:
-    return declared(vars(importlib.import_module(".assignment.checks", __package__)))
+    return declared(vars(importlib.import_module("..assignment.checks", __package__)))
 
 
 def _recorded(name: str) -> bytes:
@@ -137,12 +137,12 @@ def _recorded(name: str) -> bytes:
 
 
 @functools.cache
-def _key(name: str) -> Key:
-    return Key.from_bytes(_recorded(name))
+def _key(name: str) -> AnswerKey:
+    return AnswerKey.from_bytes(_recorded(name))
 
 
 @functools.cache
-def _live_key(name: str) -> Key:
+def _live_key(name: str) -> AnswerKey:
     """Fresh cases, with no expected result: they can still show a crash or a broken property."""
     exercise = _exercises()[name]
     assert isinstance(exercise, Exercise)

@@ -15,7 +15,7 @@ MAX_NESTING = 8
 _FEW = 4  # items, which are as quickly converted one by one
 
 
-class _TooLarge(Exception):
+class _Endless(Exception):
     pass
 
 
@@ -34,7 +34,7 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
         nonlocal room
         room -= 1
         if room < 0 or depth > MAX_NESTING:
-            raise _TooLarge
+            raise _Endless
         kind = type(item)
         if item is None or kind in (bool, float, str):
             return item
@@ -69,7 +69,7 @@ def plain(value: Any, otherwise: Callable[[Any], Any] = _describe) -> Any:
 
     try:
         return convert(value, 0)
-    except _TooLarge:
+    except _Endless:
         return Opaque("something endless, enormous or very deeply nested")
 
 

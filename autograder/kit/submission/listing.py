@@ -22,7 +22,7 @@ _NOT_THEIR_FILES = {"timestamp.txt", "submission_secret.txt", "requirements.txt"
 
 
 @dataclass(frozen=True)
-class Entry:
+class HandedFile:
     """A file that was handed in. `read(most)` raises Unreadable, with the cause, if it cannot."""
 
     path: str  # with forward slashes; a zip counts as a folder
@@ -38,7 +38,7 @@ class Entry:
         return posixpath.splitext(self.path)[1].lower()
 
 
-def file_entry(path: Path | str, shown: str, file_mb: int) -> Entry:
+def file_entry(path: Path | str, shown: str, file_mb: int) -> HandedFile:
     status = os.lstat(path)
     shown = shown.encode(errors="replace").decode()  # a name on disk need not be valid text
     if not stat.S_ISREG(status.st_mode):
@@ -57,10 +57,10 @@ def file_entry(path: Path | str, shown: str, file_mb: int) -> Entry:
         except PermissionError:
             raise Unreadable(_closed(shown)) from None
 
-    return Entry(shown, status.st_size, read)
+    return HandedFile(shown, status.st_size, read)
 
 
-def folder_entries(folder: Path, limits: ArchiveLimits) -> list[Entry]:
+def folder_entries(folder: Path, limits: ArchiveLimits) -> list[HandedFile]:
     entries, waiting, seen = [], [(str(folder), "")], 0
     while waiting:
         directory, prefix = waiting.pop()
@@ -84,8 +84,8 @@ def folder_entries(folder: Path, limits: ArchiveLimits) -> list[Entry]:
 
 
 def with_zips_opened(
-    entries: list[Entry], limits: ArchiveLimits, stack: contextlib.ExitStack
-) -> Iterator[Entry]:
+    entries: list[HandedFile], limits: ArchiveLimits, stack: contextlib.ExitStack
+) -> Iterator[HandedFile]:
     """Puts each zip's files in its place. All the zips share one allowance."""
     files, size = limits.files, limits.total_mb * MB
     waiting = [(entry, 0) for entry in reversed(entries)]
@@ -104,13 +104,13 @@ def with_zips_opened(
             yield _refused(entry.path, str(problem))
             continue
         waiting += [
-            (Entry(f"{entry.path}/{m.name}", 0 if m.problem else m.size, m.read), depth + 1)
+            (HandedFile(f"{entry.path}/{m.name}", 0 if m.problem else m.size, m.read), depth + 1)
             for m in sorted(found, key=lambda member: member.name, reverse=True)
             if _is_theirs(m.name)
         ]
 
 
-def _is_zip(entry: Entry) -> bool:
+def _is_zip(entry: HandedFile) -> bool:
     # Office documents and NumPy's .npz files are zips too, but never hold the work.
     return entry.suffix in (".zip", ".ipynb", ".py", "") and entry.read(len(ZIP)) == ZIP
 
@@ -132,8 +132,8 @@ def _closed(shown: str) -> str:
     return f"{shown} is closed to the account that grades. Change its permissions and grade again."
 
 
-def _refused(path: str, why: str) -> Entry:
-    return Entry(path, 0, functools.partial(_raise, why))
+def _refused(path: str, why: str) -> HandedFile:
+    return HandedFile(path, 0, functools.partial(_raise, why))
 
 
 def _raise(why: str, most: int | None) -> bytes:

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..limits import Limits
 from . import Missing, Submission, Unreadable, formats
 from .find_answers import progress
-from .listing import CHECKPOINTS, Entry, file_entry, folder_entries, with_zips_opened
+from .listing import CHECKPOINTS, HandedFile, file_entry, folder_entries, with_zips_opened
 from .pick_file import Candidate, choose, listed
 from .zips import MB, ArchiveLimits
 
@@ -56,7 +56,7 @@ def read_submission(
         return Submission(best.path, best.cells, _beside(best, entries, limits), tuple(notes))
 
 
-def _candidate(entry: Entry) -> Candidate:
+def _candidate(entry: HandedFile) -> Candidate:
     try:
         cells, is_notebook = formats.parse(entry.read(None), entry.path)
     except Unreadable as problem:
@@ -65,7 +65,7 @@ def _candidate(entry: Entry) -> Candidate:
 
 
 def _candidates(
-    entries: Sequence[Entry], assignment: str, functions: Sequence[str], bounds: ArchiveLimits
+    entries: Sequence[HandedFile], assignment: str, functions: Sequence[str], bounds: ArchiveLimits
 ) -> Iterator[Candidate]:
     allowance, text = bounds.total_mb * MB, 5 * formats.MAX_TEXT_MB * MB
     for entry in entries:
@@ -89,14 +89,16 @@ def _candidates(
             yield found
 
 
-def _is_json(entry: Entry) -> bool:
+def _is_json(entry: HandedFile) -> bool:
     try:
         return formats.looks_like_json(entry.read(formats.SNIFFED))
     except Unreadable:
         return False
 
 
-def _imported_from_elsewhere(code: str, prefix: str, entries: Sequence[Entry]) -> list[Entry]:
+def _imported_from_elsewhere(
+    code: str, prefix: str, entries: Sequence[HandedFile]
+) -> list[HandedFile]:
     """Modules that a change of folder or of `sys.path` found on screen, put beside the answer."""
     if not _LOOKS_ELSEWHERE.search(code):
         return []
@@ -106,7 +108,7 @@ def _imported_from_elsewhere(code: str, prefix: str, entries: Sequence[Entry]) -
     return [replace(entry, path=prefix + name) for name, entry in found.items()]
 
 
-def _beside(best: Candidate, entries: Sequence[Entry], limits: Limits) -> dict[str, bytes]:
+def _beside(best: Candidate, entries: Sequence[HandedFile], limits: Limits) -> dict[str, bytes]:
     """The files in and under the graded file's folder. Those that the code needs come first."""
     folder = posixpath.dirname(best.path).removesuffix(CHECKPOINTS).rstrip("/")
     prefix = folder + "/" if folder else ""

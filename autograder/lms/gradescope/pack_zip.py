@@ -11,7 +11,7 @@ from autograder.assignment.assignment import Assignment, load_assignment
 from autograder.assignment.source import LOOSE_SEED, PACKAGE, find_source
 from autograder.course.course import find_course
 from autograder.errors import UserError
-from autograder.judge.case_cache import Cases
+from autograder.judge.case_cache import CaseCache
 from autograder.kit.running.wire import SUFFIX
 from autograder.lms.gradescope import zip_settings
 from autograder.writing import write_atomic, zipped
@@ -48,7 +48,7 @@ def gradescope(
     source = course.source(assignment) if course else find_source(assignment)
     loaded = load_assignment(source)
     seed = course.seed if course else LOOSE_SEED
-    chosen = zip_settings.Settings(source.name, seed, visibility, minutes, memory)
+    chosen = zip_settings.ZipSettings(source.name, seed, visibility, minutes, memory)
     files = {
         zip_settings.FILE: chosen.to_bytes(),
         **_requirements(loaded.lesson.packages, extras),
@@ -70,7 +70,7 @@ def gradescope(
 def _cases(assignment: Assignment, seed: int) -> dict[str, bytes]:
     """Drawn here, because another version of Hypothesis would draw others."""
     with tempfile.TemporaryDirectory() as folder:
-        Cases(assignment, seed, Path(folder)).prepare(assignment.exercises)
+        CaseCache(assignment, seed, Path(folder)).prepare(assignment.exercises)
         return _tree(Path(folder), zip_settings.CASES, f"**/*{SUFFIX}")
 
 

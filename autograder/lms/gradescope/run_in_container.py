@@ -22,7 +22,7 @@ from autograder.sandbox.confinement.confine import why_unconfinable
 
 STUDENT_USER = 61000  # an id that owns nothing in the image
 _SPARE_SECONDS = 60  # for starting, loading and writing the results
-# What the judge and the warm parent hold, and the least that is left for student code, in MB.
+# What the judge and the fork server hold, and the least that is left for student code, in MB.
 _OURS, _OURS_WITH_TORCH, _LEAST = 300, 550, 192
 
 
@@ -88,7 +88,7 @@ def to_gradescope(result: Result, visibility: str) -> dict[str, Any]:
     }
 
 
-def _judge(root: Path, chosen: zip_settings.Settings, deadline: float) -> Judge:
+def _judge(root: Path, chosen: zip_settings.ZipSettings, deadline: float) -> Judge:
     source = Source(root / "source" / zip_settings.SOLUTIONS / chosen.assignment)
     assignment = load_assignment(source)
     ours = _OURS_WITH_TORCH if "torch" in assignment.lesson.packages else _OURS
@@ -117,7 +117,7 @@ def _keep_private(root: Path) -> None:
             path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
 
 
-def _rehearse(root: Path, chosen: zip_settings.Settings) -> int:
+def _rehearse(root: Path, chosen: zip_settings.ZipSettings) -> int:
     """The reference must get full marks. This also fills the caches that every run will use."""
     with _judge(root, chosen, float("inf")) as judge:
         cells = (Cell("code", judge.assignment.lesson.reference), Cell("code", "import matplotlib"))

@@ -10,7 +10,7 @@ SOLUTIONS = "solutions"
 
 
 @dataclass(frozen=True)
-class Settings:
+class ZipSettings:
     assignment: str
     seed: int
     visibility: str
@@ -21,5 +21,5 @@ class Settings:
         return json.dumps(asdict(self), indent=2).encode() + b"\n"
 
 
-def read_settings(folder: Path) -> Settings:
-    return Settings(**json.loads((folder / FILE).read_bytes()))
+def read_settings(folder: Path) -> ZipSettings:
+    return ZipSettings(**json.loads((folder / FILE).read_bytes()))

@@ -29,7 +29,7 @@ from autograder.kit.running import runner
 from autograder.kit.running.runner import LocalRunner, Namespace, Outcome
 from autograder.sandbox import messages
 from autograder.sandbox.calls.channel import MEGABYTE, Channel, frame, weight
-from autograder.sandbox.calls.hangs import Lookout
+from autograder.sandbox.calls.hangs import StackSampler
 from autograder.sandbox.calls.relay import Relay
 from autograder.sandbox.calls.replacements import Replacements
 
@@ -61,7 +61,7 @@ class _Screen(io.RawIOBase):
         return len(data)
 
 
-class Server:
+class RequestLoop:
     def __init__(
         self, main: socket.socket, line: socket.socket, runner: LocalRunner, limits: Limits
     ) -> None:
@@ -73,7 +73,7 @@ class Server:
         self._folder = os.getcwd()
         self._replacements = Replacements(self._folder)
         self._main = ModuleType("__main__")
-        self._lookout = Lookout(self._is_students)
+        self._sampler = StackSampler(self._is_students)
         self._entropy = random.Random()
         self._reasons: dict[str, str] = {}
         self._announced: set[str] = set()
@@ -141,7 +141,7 @@ class Server:
                 yield
             finally:
                 self._started = None
-                self._lookout.forget()
+                self._sampler.forget()
                 self._leave_if_forked()
                 try:
                     _reserve(headroom, "u1")
@@ -173,7 +173,7 @@ class Server:
 
     def _say_where(self, number: int, at: FrameType | None) -> None:
         with contextlib.suppress(RecursionError, MemoryError):  # must not reach the student's code
-            if place := self._lookout.look(at):
+            if place := self._sampler.look(at):
                 self._judge.send("inside", *place)
 
     def _is_students(self, frame: FrameType) -> bool:
@@ -202,7 +202,7 @@ class Server:
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)
             outcome = self._runner.failure(error)
-        self._lookout.forget()
+        self._sampler.forget()
         self._leave_if_forked()
         outcome = self._settled or outcome
         if outcome.status == "raised" and any(sign in outcome.error for sign in _OUT_OF_MEMORY):
@@ -259,7 +259,7 @@ class Server:
 
 
 def rehearse() -> None:
-    """Does once, in the parent, the imports and set-up that every child would repeat."""
+    """Does once, in the fork server, the imports and set-up that every child would repeat."""
     importlib.import_module("numpy.random")
     loader.load(["%matplotlib inline\ndef f(x):\n    return x", "f(0)\n1 / 0"])
 

@@ -12,7 +12,7 @@ HUNG = 24  # looks at one and the same call, in a step that then ran out of time
 AGAIN = 6  # looks at one later call of that function
 
 
-class Lookout:
+class StackSampler:
     """The child's side."""
 
     def __init__(self, is_students: Callable[[FrameType], bool]) -> None:
@@ -32,7 +32,7 @@ class Lookout:
         self._looks = {}
 
 
-class Hangs:
+class KnownHangs:
     """The judge's side, which outlives the children of one submission."""
 
     def __init__(self, seconds: float) -> None:

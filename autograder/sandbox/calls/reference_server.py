@@ -28,7 +28,7 @@ StandIns = Mapping[str, Callable[..., Any]]
 _LARGEST_COUNT = 10**6
 
 
-class Deputy:
+class ReferenceServer:
     def __init__(self, line: socket.socket, limits: Limits, fork: bool) -> None:
         self.pid: int | None = None
         self._line = line

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from autograder.kit.limits import Limits
 from autograder.sandbox import messages
 from autograder.sandbox.calls.channel import Garbled
-from autograder.sandbox.calls.hangs import Hangs
-from autograder.sandbox.processes.monitor import Breach, Hoarding, Watched
+from autograder.sandbox.calls.hangs import KnownHangs
+from autograder.sandbox.processes.monitor import ChildLost, Monitor, OverQuota
 
 GRACE = 0.15  # seconds for a statement to stop when it is asked to
 SHORT = 0.25  # seconds for each statement, once `load_seconds` are spent
@@ -18,7 +18,7 @@ _MAX_STATEMENTS, _MAX_RETRIES = 10**6, 100
 _MAX_NOTES, _MAX_NOTE = 20, 1000
 
 
-class Startup:
+class TimedLoading:
     """Outlives the children of one submission."""
 
     def __init__(self, cells: Sequence[str], limits: Limits) -> None:
@@ -26,7 +26,7 @@ class Startup:
         self._cells = list(cells)
         self._limits = limits
         self._skipped: dict[int, str] = {}
-        self._hangs = Hangs(limits.statement_seconds)
+        self._hangs = KnownHangs(limits.statement_seconds)
         self._finished: set[int] = set()
         self._spent = 0.0  # by children that did not get to the end
         self._restarts = 0
@@ -36,7 +36,7 @@ class Startup:
         self._allowed = 0.0
         self._asked_at: float | None = None
 
-    def load(self, child: Watched) -> bool:
+    def load(self, child: Monitor) -> bool:
         """False if the child is lost. The next one skips the statement that was to blame."""
         self._current, self._asked_at = None, None
         self._allowed = self._limits.statement_seconds
@@ -44,20 +44,20 @@ class Startup:
             with child.talking(lambda: self._tick(child)):
                 child.channel.send("load", self._cells, self._skipped, self._stepwise)
                 self._follow(child)
-        except Breach as breach:
+        except ChildLost as lost:
             self._spent += child.total.own
             self._restarts += 1
             if self._current is None or self._restarts > MAX_RESTARTS or self._hopeless(0):
                 self.notes = [messages.NEVER_LOADED]
                 raise
-            if isinstance(breach, Hoarding) and not self._stepwise:
+            if isinstance(lost, OverQuota) and not self._stepwise:
                 self._stepwise = True
             else:
-                self._skipped[self._current] = str(breach)
+                self._skipped[self._current] = str(lost)
             return False
         return True
 
-    def _follow(self, child: Watched) -> None:
+    def _follow(self, child: Monitor) -> None:
         entered: Counter[int] = Counter()
         while True:
             match child.channel.receive():
@@ -66,7 +66,7 @@ class Startup:
                     if entered[number] > _MAX_RETRIES or len(entered) > _MAX_STATEMENTS:
                         raise Garbled
                     if self._stepwise:
-                        child.check_holdings(mapped=True)
+                        child.check_quotas(mapped=True)
                         child.channel.send("go")
                     self._next(child, number)
                 case ["inside", str(name), int(line), int(looks)]:
@@ -77,7 +77,7 @@ class Startup:
                         self._imports += SHORT
                         self._allowed, self._asked_at = child.step.own + SHORT, None
                 case ["loaded", list(notes)] if all(type(note) is str for note in notes):
-                    child.check_holdings(mapped=self._stepwise)
+                    child.check_quotas(mapped=self._stepwise)
                     self._next(child, self._current)
                     if child.channel.receive() != ["done"]:
                         raise Garbled
@@ -86,7 +86,7 @@ class Startup:
                 case _:
                     raise Garbled
 
-    def _next(self, child: Watched, number: int | None) -> None:
+    def _next(self, child: Monitor, number: int | None) -> None:
         if self._current is not None:
             if self._asked_at is None:
                 self._finished.add(self._current)
@@ -106,9 +106,9 @@ class Startup:
     def _has_finished(self) -> bool:
         return self._current in self._finished
 
-    def _tick(self, child: Watched) -> None:
+    def _tick(self, child: Monitor) -> None:
         if self._hopeless(child.total.own):
-            raise Breach("timeout", messages.NEVER_LOADED)
+            raise ChildLost("timeout", messages.NEVER_LOADED)
         if self._asked_at is None:
             if child.step.over(self._allowed):
                 self._asked_at = child.step.own
@@ -117,7 +117,7 @@ class Startup:
             elif self._hangs.look_is_due(child.step.own):
                 child.ask_where()
         elif child.step.over(self._asked_at + GRACE):
-            raise Breach("timeout", messages.STATEMENT_TOO_SLOW)
+            raise ChildLost("timeout", messages.STATEMENT_TOO_SLOW)
 
     def _hopeless(self, running: float) -> bool:
         return self._spent + running - self._imports > self._patience()

@@ -48,7 +48,7 @@ def require_confinement() -> None:
 
 
 class Confinement:
-    """Prepared once in the warm parent, and entered by each child.
+    """Prepared once in the fork server, and entered by each child.
 
     With `user`, a child becomes that user, and takes whatever else the kernel offers.
     """

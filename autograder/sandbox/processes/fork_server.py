@@ -1,4 +1,4 @@
-"""The warm parent: a clean interpreter that holds the libraries and forks each child.
+"""The fork server: a clean interpreter that holds the libraries and forks each child.
 
 Students' code and the judge's cases go straight to a child, so none passes through this process.
 """
@@ -27,7 +27,7 @@ from autograder.sandbox.processes.interpreters import move_home
 
 
 def load_libraries(packages: list[str], font_cache: str) -> None:
-    """The slow part of warming up, which a copy of the origin finds done."""
+    """The slow part of warming up, which a copy of the preloader finds done."""
     supply_kit()
     thread_pools.use_threads()
     warm_up.warm(packages, font_cache)
@@ -39,7 +39,7 @@ def load_libraries(packages: list[str], font_cache: str) -> None:
     child.rehearse()
 
 
-class Parent:
+class ForkServer:
     def __init__(self, settings: dict[str, Any]) -> None:
         self._limits = Limits(**settings["limits"])
         self._font_cache = settings["font_cache"]
@@ -84,11 +84,11 @@ class Parent:
                 limits = self._limits
                 confine.limit_resources(limits.memory_mb * MEGABYTE, limits.file_mb * MEGABYTE)
                 self._confinement.enter(folder, keep=[main.fileno(), line.fileno()])
-                server = child.Server(main, line, self._runner, limits)
+                loop = child.RequestLoop(main, line, self._runner, limits)
             except Exception:
                 Channel(main).send("failed", traceback.format_exc().splitlines()[-1])
             else:
-                server.serve(self._given, self._functions)
+                loop.serve(self._given, self._functions)
         except MemoryError:
             os._exit(messages.OUT_OF_MEMORY)
         finally:
@@ -111,20 +111,20 @@ class Parent:
 def forking() -> NoReturn:
     """Serves the judge until it closes the channel or dies, and then clears up."""
     control = Channel(socket.socket(fileno=os.dup(0)))
-    root, parent = Path.cwd(), None
+    root, server = Path.cwd(), None
     gc.disable()  # imports make little garbage, and collecting takes a tenth of their time
     try:
-        parent = Parent(control.receive()[1])
+        server = ForkServer(control.receive()[1])
         control.send("warm")
-        parent.serve(control)
+        server.serve(control)
     except (Closed, ConnectionError):
         pass
     except Exception:
         with contextlib.suppress(Closed):
             control.send("failed", traceback.format_exc().splitlines()[-1])
     finally:
-        while parent and parent.children:
-            parent.reap(min(parent.children))
+        while server and server.children:
+            server.reap(min(server.children))
         scratch.remove(root)
         os._exit(0)
 
@@ -137,10 +137,10 @@ def spawned() -> NoReturn:
         ends = [socket.socket(fileno=int(input())) for _ in range(2)]
     settings, folder, libraries = json.loads(input())
     try:
-        parent = Parent(settings)
-        parent.warm(libraries)
+        server = ForkServer(settings)
+        server.warm(libraries)
     except Exception:
         Channel(ends[0]).send("failed", traceback.format_exc().splitlines()[-1])
         os._exit(1)
     child.watch_judge(settings["judge"])
-    parent.become_child(folder, *ends)
+    server.become_child(folder, *ends)

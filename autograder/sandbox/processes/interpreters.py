@@ -1,7 +1,7 @@
 """Starts a Python that inherits no memory, variable or open file from this one.
 
-It is either fresh, or a copy of an origin: a fresh one that has loaded a lesson's libraries, so
-that every judge and warm parent of a run shares them, and the time that they take to load.
+It is either fresh, or a copy of a preloader: a fresh one that has loaded a lesson's libraries, so
+that every judge and fork server of a run shares them, and the time that they take to load.
 """
 
 import contextlib
@@ -43,13 +43,13 @@ class Process(Protocol):
     def kill(self) -> None: ...
 
 
-class Origin:
-    """A line to the origin, which any number of threads and processes may use at once.
+class Preloader:
+    """A line to the preloader, which any number of threads and processes may use at once.
 
     A request holds nothing secret, since every later copy inherits what is left of it.
     """
 
-    inherited: "Origin | None" = None  # in a copy that may ask for more copies
+    inherited: "Preloader | None" = None  # in a copy that may ask for more copies
 
     def __init__(self, line: socket.socket) -> None:
         self.line = line
@@ -105,8 +105,8 @@ def can_fork() -> bool:
 
 
 @contextlib.contextmanager
-def new_origin(packages: Sequence[str]) -> Iterator[Origin | None]:
-    """Returns at once, while the origin loads. None where there is no safe fork."""
+def start_preloader(packages: Sequence[str]) -> Iterator[Preloader | None]:
+    """Returns at once, while the preloader loads. None where there is no safe fork."""
     if not can_fork():
         yield None
         return
@@ -121,16 +121,16 @@ def new_origin(packages: Sequence[str]) -> Iterator[Origin | None]:
             process = fresh("autograder.sandbox.processes.preloader:serve", home, streams)
         stack.callback(process.wait)
         stack.callback(process.kill)
-        yield Origin(ours)
+        yield Preloader(ours)
 
 
 def start(
-    entry: str, home: Path, streams: Streams, origin: Origin | None, may_copy: bool = False
+    entry: str, home: Path, streams: Streams, preloader: Preloader | None, may_copy: bool = False
 ) -> Process:
     """Calls `entry`, given as `module:function`, in a process whose home is the folder `home`."""
-    if origin:
+    if preloader:
         with contextlib.suppress(OSError):  # as when the kernel ended it for want of memory
-            return origin.copy(entry, home, streams, may_copy)
+            return preloader.copy(entry, home, streams, may_copy)
     return fresh(entry, home, streams)
 
 

@@ -1,4 +1,4 @@
-"""Starts and ends children: forked from a warm parent, or spawned where there is no safe fork."""
+"""Starts and ends children: forked from a fork server, or spawned where there is no safe fork."""
 
 import contextlib
 import json
@@ -12,10 +12,10 @@ from typing import Any, Protocol
 
 from autograder.sandbox.calls.channel import Channel, Closed, SandboxError
 from autograder.sandbox.processes import interpreters, usage
-from autograder.sandbox.processes.interpreters import Origin
+from autograder.sandbox.processes.interpreters import Preloader
 
-_PARENT = "autograder.sandbox.processes.fork_server"
-_LOG = "errors.txt"  # the parent's, and no child's
+_FORK_SERVER = "autograder.sandbox.processes.fork_server"
+_LOG = "errors.txt"  # the fork server's, and no child's
 Ends = tuple[socket.socket, socket.socket]
 
 
@@ -32,12 +32,12 @@ class Launcher(Protocol):
 
 
 class Forker:
-    def __init__(self, root: Path, settings: dict[str, Any], origin: Origin | None) -> None:
+    def __init__(self, root: Path, settings: dict[str, Any], preloader: Preloader | None) -> None:
         self._root = root
         ours, theirs = socket.socketpair()
         with theirs, open(os.devnull, "wb") as null, open(root / _LOG, "ab") as log:
             streams = theirs.fileno(), null.fileno(), log.fileno()
-            self._process = interpreters.start(f"{_PARENT}:forking", root, streams, origin)
+            self._process = interpreters.start(f"{_FORK_SERVER}:forking", root, streams, preloader)
         self._control = Channel(ours)
         self._turn = threading.Lock()
         self._warm = False
@@ -56,7 +56,7 @@ class Forker:
         return self._process.poll() is None
 
     def close(self) -> None:
-        """Children die with the parent."""
+        """Children die with the fork server."""
         self._process.kill()
         self._control.socket.close()
         self._process.wait()
@@ -74,7 +74,7 @@ class Forker:
                 cause = _last_words(self._root)
                 self.close()  # half a conversation cannot be resumed
                 if isinstance(error, Closed | OSError):
-                    raise SandboxError(f"The sandbox's parent has ended. {cause}") from error
+                    raise SandboxError(f"The sandbox's fork server has ended. {cause}") from error
                 raise
 
     def _reply(self) -> list[Any]:
@@ -94,7 +94,7 @@ class Spawner:
         numbers = [] if sys.platform == "win32" else [end.fileno() for end in ends]
         with open(self._root / _LOG, "ab") as log:
             streams = subprocess.PIPE, subprocess.DEVNULL, log.fileno()
-            process = interpreters.fresh(f"{_PARENT}:spawned", self._root, streams, numbers)
+            process = interpreters.fresh(f"{_FORK_SERVER}:spawned", self._root, streams, numbers)
         self._children[process.pid] = process
         lines = [str(number) for number in numbers]
         if sys.platform == "win32":

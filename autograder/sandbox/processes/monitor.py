@@ -21,7 +21,7 @@ from autograder.sandbox.calls.channel import (
     SandboxError,
     TooLarge,
 )
-from autograder.sandbox.calls.reference_server import Deputy
+from autograder.sandbox.calls.reference_server import ReferenceServer
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.processes import usage
 from autograder.sandbox.processes.interpreters import can_fork
@@ -33,7 +33,7 @@ BACKSTOP = 30  # times its allowance that code may take by the wall clock, whate
 _TICKS_BETWEEN_MAPS = 10  # a list of mappings is slow to read
 
 
-class Breach(Exception):
+class ChildLost(Exception):
     """The child is of no more use. The text is a sentence for the student."""
 
     def __init__(self, status: Literal["timeout", "died"], sentence: str) -> None:
@@ -41,7 +41,7 @@ class Breach(Exception):
         self.status = status
 
 
-class Hoarding(Breach):
+class OverQuota(ChildLost):
     """Found by looking now and then, so what is running may not be what caused it."""
 
 
@@ -60,7 +60,7 @@ class Clock:
         return self.own > seconds or self.wall > BACKSTOP * max(seconds, 1)
 
 
-class Watched:
+class Monitor:
     """`on_tick` is called while the judge waits, after the clocks have moved; it may raise."""
 
     def __init__(
@@ -76,7 +76,7 @@ class Watched:
         self._room = scratch.size(folder) + limits.scratch_mb * MEGABYTE
         (main, their_main), (line, their_line) = socket.socketpair(), socket.socketpair()
         self.channel = Channel(main, limits.reply_mb * MEGABYTE)
-        self.deputy = Deputy(line, limits, can_fork())
+        self.reference_server = ReferenceServer(line, limits, can_fork())
         try:
             with their_main, their_line:
                 self.pid = launcher.launch(folder, libraries, (their_main, their_line))
@@ -101,17 +101,17 @@ class Watched:
 
     @contextlib.contextmanager
     def talking(self, on_tick: Callable[[], None]) -> Iterator[None]:
-        """Turns every way in which a conversation can fail into a Breach."""
+        """Turns every way in which a conversation can fail into a ChildLost."""
         self.on_tick, self._ticked = on_tick, time.monotonic()
         self.lap()
         try:
             yield
         except Garbled:
-            raise Breach("died", messages.GARBLED) from None
+            raise ChildLost("died", messages.GARBLED) from None
         except TooLarge:
-            raise Breach("died", messages.reply(self._limits)) from None
+            raise ChildLost("died", messages.reply(self._limits)) from None
         except Closed:
-            raise Breach("died", messages.ended(self.end(), self._limits)) from None
+            raise ChildLost("died", messages.ended(self.end(), self._limits)) from None
 
     def interrupt(self) -> None:
         self._signal("SIGUSR1")
@@ -119,23 +119,23 @@ class Watched:
     def ask_where(self) -> None:
         self._signal("SIGURG")  # ignored by default, so it never ends a child
 
-    def check_holdings(self, reading: usage.Reading | None = None, mapped: bool = False) -> None:
-        """Raises Hoarding if the child has too much memory, too many threads or too many files."""
+    def check_quotas(self, reading: usage.Reading | None = None, mapped: bool = False) -> None:
+        """Raises OverQuota if the child has too much memory, too many threads or too many files."""
         reading = reading or usage.read(self.pid, timing=False)
         if reading.memory > self._memory:
-            raise Hoarding("died", messages.memory(self._limits))
+            raise OverQuota("died", messages.memory(self._limits))
         if reading.threads > MAX_THREADS:
-            raise Hoarding("died", messages.THREADS)
+            raise OverQuota("died", messages.THREADS)
         self.threads = reading.threads
         used = scratch.size(self._folder, self._room)
         if sys.platform == "linux":
             largest = self._limits.file_mb * MEGABYTE
             used += scratch.deleted_size(self.pid, self._folder, largest, mapped)
         if used > self._room:
-            raise Hoarding("died", messages.scratch(self._limits))
+            raise OverQuota("died", messages.scratch(self._limits))
 
-    def dismiss_deputy(self) -> None:
-        self.deputy.stop()
+    def stop_reference_server(self) -> None:
+        self.reference_server.stop()
         self._last[1] = usage.Reading()
 
     def end(self) -> int:
@@ -143,10 +143,10 @@ class Watched:
         if self._code is None:
             self._code = -9
             try:
-                self.deputy.stop()
+                self.reference_server.stop()
                 self._code, self.cpu_seconds = self._launcher.reap(self.pid)
             finally:
-                self.deputy.close()
+                self.reference_server.close()
                 self.channel.socket.close()
         return self._code
 
@@ -176,13 +176,13 @@ class Watched:
         interval, self._ticked = min(now - self._ticked, 4 * TICK), now
         self._ticks += 1
         before = self._last
-        after = self._last = [self.read(), self.deputy.read()]
+        after = self._last = [self.read(), self.reference_server.read()]
         # With a reply on its way, the child may be asleep only because it waits for the judge.
         replied = _readable(self.channel.socket)
         if after[0].ended and not replied:
             raise Closed
         if after[1].ended:
-            raise Breach("died", messages.STAND_IN)
+            raise ChildLost("died", messages.STAND_IN)
         ran, stood_in = (max(b.cpu - a.cpu, 0) for a, b in zip(before, after, strict=True))
         own = ran + (0 if replied else usage.slept(before, after, interval))
         self.total.add(own, stood_in, interval)
@@ -190,7 +190,7 @@ class Watched:
             own = stood_in = 0
         self.step.add(own, stood_in, interval)
         self._lapped = False
-        self.check_holdings(after[0], mapped=self._ticks % _TICKS_BETWEEN_MAPS == 0)
+        self.check_quotas(after[0], mapped=self._ticks % _TICKS_BETWEEN_MAPS == 0)
         self.on_tick()
 
 

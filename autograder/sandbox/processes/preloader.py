@@ -1,4 +1,4 @@
-"""The origin: loads a lesson's libraries, and forks a copy of itself for each request.
+"""The preloader: loads a lesson's libraries, and forks a copy of itself for each request.
 
 It never sees a reference, a seed or a submission. A copy that becomes a judge reads them later.
 """
@@ -59,7 +59,9 @@ def _become(entry: str, home: str, descriptors: list[int]) -> NoReturn:
         for descriptor in (life, *lines):
             os.set_inheritable(descriptor, False)
         for descriptor in lines:
-            interpreters.Origin.inherited = interpreters.Origin(socket.socket(fileno=descriptor))
+            interpreters.Preloader.inherited = interpreters.Preloader(
+                socket.socket(fileno=descriptor)
+            )
         os.write(life, str(os.getpid()).encode())
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 # A library always loads with the same parts, so that it looks the same to every student.
-# The names are fixed here because the warm parent is not confined.
+# The names are fixed here because the fork server is not confined.
 _PARTS = {
     "matplotlib": ("pyplot", "backends.backend_agg"),
     "pandas": (),
