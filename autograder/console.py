@@ -1,6 +1,7 @@
 """What the commands print. Whatever a student wrote passes through as plain text."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from autograder.reports.terminal import printable
-
 LISTED = 20  # lines under one heading
+# Control characters, those that reverse the direction of text, and halves of surrogate pairs.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spells out as escapes what a terminal would obey. Line feeds and tabs are kept."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def say(text: str = "") -> None:

@@ -8,8 +8,7 @@ from autograder.assignment.source import PACKAGE
 # A part may import only from the rows below its own.
 LAYERS = [
     {"__main__"},
-    {"cli", "demo"},
-    {"routes"},
+    {"cli"},
     {"lms"},
     {"course"},
     {"authoring", "reports"},
@@ -17,7 +16,7 @@ LAYERS = [
     {"assignment"},
     {"sandbox"},
     {"console", "parallel", "writing"},
-    {"errors", "kit", "__init__"},
+    {"errors", "kit", "__init__", "__version__"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

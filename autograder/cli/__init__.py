@@ -1,35 +1,11 @@
 """The `autograder` command: parses arguments and calls the function that each command names."""
 
-import argparse
 import pkgutil
 import sys
-from collections.abc import Mapping, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
 
-from autograder.authoring import commands as authoring
-from autograder.course import commands as course
-from autograder.demo import commands as demo
+from autograder.cli.arguments import parsers
 from autograder.errors import UserError
-from autograder.lms import commands as lms
-from autograder.lms.gradescope import commands as gradescope
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"autograder: {message}. See `{self.prog} --help`.\n")
-
-
-def parsers() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
-    """Each command names its function as text, so that `--help` imports none of them."""
-    top = _Parser(
-        prog="autograder",
-        description="Release, grade and return machine-learning assignments through nbgrader.",
-    )
-    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    demo.register(commands.add_parser, run)
-    for group in (course, lms, authoring, gradescope):
-        group.register(commands.add_parser)
-    return top, commands.choices
 
 
 def run(argv: Sequence[str]) -> None:

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from autograder.console import printable
 from autograder.course.outline import CellNode, Outline
 from autograder.course.records import Graded
 from autograder.course.submitted_files import SECRET, TIMESTAMP, small_file
 from autograder.kit.submission import Submission
 from autograder.kit.verdict import Verdict
-from autograder.reports.terminal import printable
 from autograder.writing import write_atomic
 
 LONGEST = 200_000  # characters of one cell

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from autograder.reports.terminal import printable
+from autograder.console import printable
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

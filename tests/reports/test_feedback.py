@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from autograder.console import printable
 from autograder.kit.plots import Panel, Series, to_text
 from autograder.kit.verdict import Verdict
 from autograder.reports.feedback_page import feedback_page
 from autograder.reports.overview import report_page
 from autograder.reports.standing import Adjustment, Lateness, Written
-from autograder.reports.terminal import printable
 
 
 def with_exercises(standing, **exercises):

@@ -5,13 +5,13 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograder.assignment.assignment import load_assignment
 from autograder.assignment.questions import questions
 from autograder.authoring.fill_in import filled
+from autograder.cli import run
 from autograder.cli.commands.init import init
 from autograder.cli.made_up_class import CLASS, WEAK_ANSWER, MadeUpStudent, code_of, writing_of
 from autograder.console import say
@@ -24,20 +24,14 @@ from autograder.sandbox.confinement.confine import why_unconfinable
 
 HAS_EXCHANGE = sys.platform != "win32"
 SHOWN, UNMARKED = "gus", "bo"  # whose feedback to open, and whose answers are left for the visitor
-Run = Callable[..., None]
 
 
-def demo(folder: Path, run_command: Run) -> None:
-    """`run_command` is the command line's own way of running a command."""
+def demo(folder: Path) -> None:
     root = folder.resolve()
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise UserError(f"{folder} is not an empty folder. Name a new one for the demo.")
     if (exchange := root.with_name(f"{root.name}-exchange")).exists():
         raise UserError(f"The demo needs {exchange}, which exists. Remove it, or pick another DIR.")
-
-    def announced(*words: str) -> None:
-        say(f"\n$ autograder {shlex.join(words)}")
-        run_command(words)
 
     say(f"A course for {len(CLASS)} made-up students.\n\n$ autograder init {folder}")
     init(root, exchange, course_id="demo", made_up=True)
@@ -46,8 +40,8 @@ def demo(folder: Path, run_command: Run) -> None:
     try:
         add_students(course, [Enrolled(p.id, p.first_name, p.last_name) for p in CLASS])
         for name in course.assignments():
-            _teach(course, name, announced)
-        announced("export", "--partial", "--out", "class-grades.csv")
+            _teach(course, name)
+        _run("export", "--partial", "--out", "class-grades.csv")
     finally:
         os.chdir(start)
     first = course.assignments()[0]
@@ -60,9 +54,14 @@ def demo(folder: Path, run_command: Run) -> None:
     say("and choose Nbgrader, then Formgrader.")
 
 
-def _teach(course: Course, name: str, run: Run) -> None:
+def _run(*words: str) -> None:
+    say(f"\n$ autograder {shlex.join(words)}")
+    run(words)
+
+
+def _teach(course: Course, name: str) -> None:
     due = datetime.now(course.zone) + timedelta(days=7)
-    run("release", name, "--due", f"{due:%Y-%m-%d} 23:59")
+    _run("release", name, "--due", f"{due:%Y-%m-%d} 23:59")
     source = course.source(name)
     assignment, asked = load_assignment(source), questions(source)
     say(f"\nEach student fetches {name}, works on it and hands it in.")
@@ -78,14 +77,14 @@ def _teach(course: Course, name: str, run: Run) -> None:
             comment = "Made-up mark. Say why, and not only what." if is_weak else "Made-up mark."
             marks.append(Mark(student.id, question.id, question.points / (1 + is_weak), comment))
     if HAS_EXCHANGE:
-        run("collect", name)
+        _run("collect", name)
     # This code is the project's own, so it is safe to run where it cannot be confined.
-    run("grade", name, *(["--unconfined"] if why_unconfinable() else []))
+    _run("grade", name, *(["--unconfined"] if why_unconfinable() else []))
     record_marks(course, name, marks)
-    run("feedback", name)
+    _run("feedback", name)
     for student in CLASS:
         _as_student(course, student, "fetch_feedback", name)
-    run("report", name)
+    _run("report", name)
 
 
 def _fetch(course: Course, student: MadeUpStudent, name: str) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.assignment.source import PACKAGE
 from autograder.console import counted, list_under, near, progress, say
-from autograder.course.course import Course
+from autograder.course.course import Course, current_course
 from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.grading import note_old_checks, require_graded
 from autograder.course.intake import own_folder
@@ -16,6 +16,7 @@ from autograder.course.marking_copy import copy_paperwork
 from autograder.course.standings import standings
 from autograder.course.submitted_files import SECRET, digest
 from autograder.judge.pool import cores
+from autograder.lms.uploads import feedback_archive
 from autograder.parallel import processes
 from autograder.reports.standing import Standing
 from autograder.writing import write_atomic
@@ -25,8 +26,15 @@ ALONE = 24  # pages drawn here before other processes are worth their start
 PIECE = 4  # pages sent to a process at once
 
 
-def return_feedback(course: Course, assignment: str, jobs: int | None = None) -> None:
-    """The caller holds the course's lock."""
+def feedback(assignment: str, jobs: int | None = None) -> None:
+    course = current_course()
+    course.source(assignment)
+    with course.lock():
+        _return_pages(course, assignment, jobs)
+        feedback_archive(course, assignment)
+
+
+def _return_pages(course: Course, assignment: str, jobs: int | None) -> None:
     total = require_graded(course, assignment)
     update_gradebook(course, assignment)
     design, known = _design_digest(), course.records.pages(assignment)

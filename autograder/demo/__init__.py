@@ -1,1 +1,0 @@
-"""A made-up class, taken through the whole loop."""
