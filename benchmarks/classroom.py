@@ -18,7 +18,6 @@ from typing import Any
 import psutil
 
 from autograder.assignment.assignment import Assignment
-from autograder.assignment.questions import questions
 from autograder.authoring.fill_in import filled
 from autograder.course.course import Course
 from autograder.judge.pool import cores
@@ -57,7 +56,7 @@ def made_up_class(assignment: Assignment, size: int, seed: int = 0) -> Iterator[
 
 def completed(released: Notebook, assignment: Assignment, work: Work) -> Notebook:
     ids = {cell["id"] for cell in released["cells"]}
-    asked = [question.id for question in questions(assignment.source) if question.id in ids]
+    asked = [question.id for question in assignment.lesson.questions if question.id in ids]
     return filled(released, work.code, dict.fromkeys(asked, f"The answer of {work.student}."))
 
 

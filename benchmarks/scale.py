@@ -11,7 +11,7 @@ from pathlib import Path
 import classroom
 from classroom import Timing, heading, row, timed
 
-from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import find_source
 from autograder.console import counted
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--skip", nargs="*", default=[], choices=["nbgrader", "fixed", "loops"])
     options = parser.parse_args()
     classroom.describe_machine()
-    assignment = load_assignment(find_source(options.assignment))
+    assignment = Assignment(find_source(options.assignment))
     with tempfile.TemporaryDirectory() as scratch:
         columns = [_by_size(Path(scratch), assignment, n, options.skip) for n in options.sizes]
         heading("Command", *(counted(size, "student") for size in options.sizes))

@@ -10,7 +10,7 @@ from multiprocessing import get_context
 
 from classroom import heading, row
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import BUNDLED, find_source, sources_in
 from autograder.judge.case_cache import CaseCache
 from autograder.judge.pool import cores
@@ -46,7 +46,7 @@ def main() -> None:
 
 def _try(name: str, seeds: range) -> Counter[str]:
     """The judge's rules and cases, but in this process: a sandbox each would take hours."""
-    assignment = load_assignment(find_source(name))
+    assignment = Assignment(find_source(name))
     lesson, counts = assignment.lesson, Counter[str]()
 
     def runner(code: str) -> LocalRunner:

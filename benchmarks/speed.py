@@ -12,7 +12,7 @@ import classroom
 import peers
 from classroom import heading, row, timed
 
-from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import find_source
 from autograder.authoring.notebooks import source_notebook
 
@@ -44,7 +44,7 @@ def main() -> None:
     classroom.describe_machine()
     with tempfile.TemporaryDirectory() as scratch:
         course = classroom.new_course(Path(scratch) / "course", options.names)
-        assignments = [load_assignment(find_source(n, course / "solutions")) for n in options.names]
+        assignments = [Assignment(find_source(n, course / "solutions")) for n in options.names]
         heading(
             *("`grade`", "Students", "Ours, full", "Ours, bare", "Floor", "nbgrader, bare"),
             *("Ratio", "nbgrader, full", "`otter run`, bare"),

@@ -3,7 +3,7 @@
 import ast
 from importlib.util import resolve_name
 
-from autograder.assignment.source import PACKAGE
+from autograder import PACKAGE
 
 # A part may import only from the rows below its own.
 LAYERS = [
@@ -16,7 +16,7 @@ LAYERS = [
     {"assignment"},
     {"sandbox"},
     {"console", "parallel", "writing"},
-    {"errors", "kit", "__init__", "__version__"},
+    {"errors", "kit", "__init__", "__version__", "PACKAGE"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

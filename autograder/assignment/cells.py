@@ -1,4 +1,4 @@
-"""Finds the cells of a source and their line numbers, which jupytext does not report."""
+"""Splits a source into its cells, with their line numbers."""
 
 import ast
 import io
@@ -38,7 +38,7 @@ def error_at(path: Path, line: int, problem: str) -> UserError:
 
 
 def read_cells(path: Path) -> list[SourceCell]:
-    text, tree = _parse(path)
+    text, tree = parse_file(path)
     lines = text.split("\n")
     headers = {
         token.start[0]: header["rest"] or ""
@@ -65,7 +65,9 @@ def read_cells(path: Path) -> list[SourceCell]:
     return cells
 
 
-def _parse(path: Path) -> tuple[str, ast.Module]:
+def parse_file(path: Path) -> tuple[str, ast.Module]:
+    if not path.is_file():
+        raise UserError(f"{path} is missing. `autograder new NAME` shows what a source holds.")
     try:
         text = path.read_text(encoding="utf-8-sig")
         return text, ast.parse(text)

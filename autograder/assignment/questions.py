@@ -5,9 +5,8 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.assignment.cells import SourceCell, read_cells
+from autograder.assignment.cells import SourceCell
 from autograder.assignment.markers import MARK_SCHEME, SOLUTION, regions
-from autograder.assignment.source import Source
 
 _EXAMPLE = '`# %% [markdown] question="some_id" points=2`'
 
@@ -19,10 +18,6 @@ class Question:
     points: float
     model_answer: str
     rubric: str
-
-
-def questions(source: Source) -> list[Question]:
-    return list(questions_by_line(read_cells(source.notebook)).values())
 
 
 def questions_by_line(cells: Sequence[SourceCell]) -> dict[int, Question]:

@@ -1,16 +1,14 @@
-"""Works out what each cell of a source is for, and refuses a source that is unsafe to release."""
+"""Works out what each cell of a source is for, and refuses a cell that could be misread."""
 
 import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
-from autograder.assignment.cells import SourceCell, error_at, read_cells
+from autograder.assignment.cells import SourceCell
 from autograder.assignment.markers import SOLUTION, Region, regions
 from autograder.assignment.questions import Question, questions_by_line
-from autograder.assignment.source import Source
 
 # What nbgrader and nbformat both accept as an id, with room for a suffix.
 _ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,49}")
@@ -22,51 +20,33 @@ class Part:
     role: Literal["given", "answer", "check", "experiment", "question"]
     name: str = ""  # of the exercise or the question
     question: Question | None = None
+    regions: Sequence[Region] = ()  # what students must not see
 
 
-def outline(source: Source) -> list[Part]:
-    cells = read_cells(source.notebook)
+def assign_roles(cells: Sequence[SourceCell]) -> list[Part]:
     asked = questions_by_line(cells)
     parts = [_part(cell, asked.get(cell.line)) for cell in cells]
     _require_one_of_each(parts)
-    _require_start_and_finish(source.notebook, cells)
-    _refuse_calls_to_stubs(parts)
-    _refuse_copied_answers(source, parts)
     return parts
 
 
-def dependencies(parts: Sequence[Part]) -> dict[str, set[str]]:
-    """For each top-level definition, the names that it uses, directly or through the others."""
-    uses = {
-        node.name: {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-        for part in parts
-        for node in part.cell.statements
-        if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    }
-    for middle, reached in uses.items():
-        for used in uses.values():
-            if middle in used:
-                used |= reached
-    return uses
-
-
 def _part(cell: SourceCell, question: Question | None) -> Part:
-    if question:
-        return Part(cell, "question", question.id, question)
     marked = regions(cell)
+    if question:
+        return Part(cell, "question", question.id, question, marked)
     for region in marked:
         if cell.kind == "markdown" or region.name != SOLUTION:
             problem = f'BEGIN {region.name} is in no question. Use a cell with `question="id"`.'
             raise cell.error(problem, region.begin)
-    calls = [*_kit_calls(cell, "check"), *_kit_calls(cell, "experiment")]
+    calls = [*kit_calls(cell, "check"), *kit_calls(cell, "experiment")]
     if marked and calls:
         raise cell.error("a check shares an answer's cell. Put `# %%` above it.", calls[0].lineno)
     if marked:
-        return Part(cell, "answer", _answered(cell, marked))
+        return Part(cell, "answer", _answered(cell, marked), regions=marked)
     return _graded(cell, calls) if calls else Part(cell, "given")
 
 
-def _kit_calls(cell: SourceCell, name: str) -> Iterator[ast.Call]:
+def kit_calls(cell: SourceCell, name: str) -> Iterator[ast.Call]:
     for statement in cell.statements:
         for node in ast.walk(statement):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == f"mlkit.{name}":
@@ -157,49 +137,3 @@ def _require_one_of_each(parts: Sequence[Part]) -> None:
             named = [n for n in answers[node.name].statements if getattr(n, "name", 0) == node.name]
             if node is not named[0]:
                 raise part.cell.error(f"`{node.name}` is defined twice. Keep one.", node.lineno)
-
-
-def _require_start_and_finish(path: Path, cells: Sequence[SourceCell]) -> None:
-    code = [cell for cell in cells if cell.statements]
-    if not code:
-        raise error_at(path, 1, "there is no code cell. Start from `autograder new NAME`.")
-    for cell, call, which in ((code[0], "start", "first"), (code[-1], "finish", "last")):
-        if not any(_kit_calls(cell, call)):
-            raise cell.error(f"the {which} code cell must call `mlkit.{call}()`. Add it.")
-
-
-def _refuse_calls_to_stubs(parts: Sequence[Part]) -> None:
-    """The untouched notebook must run from top to bottom."""
-    exercises = {part.name for part in parts if part.role == "answer"}
-    unready = exercises | {name for name, used in dependencies(parts).items() if used & exercises}
-    for part in parts:
-        nodes: list[ast.AST] = list(part.cell.statements)
-        while nodes:
-            node = nodes.pop(0)
-            if isinstance(node, ast.Call) and (name := ast.unparse(node.func)) in unready:
-                problem = f"`{name}` fails until the work is done. Move this call into a function"
-                raise part.cell.error(f"{problem} for `mlkit.show`.", node.lineno)
-            if not isinstance(node, ast.FunctionDef | ast.Lambda | ast.Try):
-                nodes += ast.iter_child_nodes(node)
-
-
-def _refuse_copied_answers(source: Source, parts: Sequence[Part]) -> None:
-    """A whole answer, line for line, may appear nowhere in what students receive."""
-    hidden = [(part.name, region) for part in parts for region in regions(part.cell)]
-    notebook = [
-        (number, line)
-        for part in parts
-        for number, line in part.cell.numbered()
-        if not any(region.begin <= number <= region.end for _, region in hidden)
-    ]
-    checks = source.checks.read_text("utf-8", "replace") if source.checks.is_file() else ""
-    released = {source.notebook: notebook, source.checks: list(enumerate(checks.split("\n"), 1))}
-    for path, numbered in released.items():
-        written = [(number, line.strip()) for number, line in numbered if line.strip()]
-        lines = [line for _, line in written]
-        for name, region in hidden:
-            answer = [line.strip() for line in region.lines if line.strip()]
-            for place, (number, _) in enumerate(written):
-                if answer and lines[place : place + len(answer)] == answer:
-                    problem = f"this repeats the answer to `{name}`, and students get it."
-                    raise error_at(path, number, f"{problem} Take another route.")

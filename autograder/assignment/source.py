@@ -3,18 +3,22 @@
 import difflib
 import functools
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder import PACKAGE
 from autograder.errors import UserError
 
-PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the sources and their recordings inside the package, and a checkout beside it.
 _IS_WHEEL = (PACKAGE / "bundled").is_dir()
 BUNDLED = PACKAGE / "bundled" if _IS_WHEEL else PACKAGE.parent / "solutions"
 BUNDLED_BUILDS = PACKAGE / "built" if _IS_WHEEL else PACKAGE.parent / "assignments"
+JUDGE_PARTS = ("kit", "sandbox", "assignment", "judge")  # the code that can change a verdict
 COURSE_FILE = "autograder.toml"
+ORDER_FILE = "order.txt"
+HELPERS = "helpers"  # the module in mistakes/ that the others may import from
 LOOSE_SEED = 0x6C6F6F7365  # for files graded outside a course, which has a secret seed of its own
 
 
@@ -35,22 +39,34 @@ class Source:
         return self.folder / "checks.py"
 
     @property
-    def mistakes(self) -> Path:
-        return self.folder / "mistakes.py"
+    def mistakes(self) -> list[Path]:
+        """The catalogue is one file, a folder of them, or absent. Shared helpers come first."""
+        split = sorted(self.folder.glob("mistakes/[!.]*.py"), key=lambda p: (p.stem != HELPERS, p))
+        return [path for path in (self.folder / "mistakes.py", *split) if path.is_file()]
 
     @property
     def answers(self) -> Path:
         """Right answers written differently, and mutants known to be right, for the audit."""
         return self.folder / "answers.py"
 
+    def files(self) -> dict[str, bytes]:
+        """Everything that the source is made of, by its path in the folder."""
+        paths = self.notebook, self.checks, *self.mistakes, self.answers
+        return {p.relative_to(self.folder).as_posix(): p.read_bytes() for p in paths if p.is_file()}
+
     def fingerprint(self) -> str:
         """Changes whenever a verdict could: with the source, or with the code that judges."""
-        own = [path for path in (self.notebook, self.checks, self.mistakes) if path.is_file()]
-        return hashlib.sha256(f"{_digest(own)} {judge_digest()}".encode()).hexdigest()[:24]
+        own = [data for name, data in self.files().items() if name != self.answers.name]
+        return _digest([*own, judge_digest().encode()])[:24]
 
 
 def sources_in(folder: Path) -> dict[str, Source]:
-    return {path.parent.name: Source(path.parent) for path in sorted(folder.glob("*/notebook.py"))}
+    """In the order of the folder's `order.txt`, and then by name."""
+    found = {path.parent.name: Source(path.parent) for path in sorted(folder.glob("*/notebook.py"))}
+    order = folder / ORDER_FILE
+    listed = order.read_text("utf-8-sig", "replace").casefold() if order.is_file() else ""
+    words = re.findall(r"[\w-]+", re.sub("#.*", "", listed))
+    return {name: found[name] for w in words for name in found if name.casefold() == w} | found
 
 
 def nearest_solutions(start: Path | None = None) -> Path | None:
@@ -75,15 +91,17 @@ def find_source(name: str, solutions: Path | None = None) -> Source:
     raise UserError(f"There is no assignment called {name!r}. {advice}")
 
 
+def package_files(*parts: str) -> dict[str, bytes]:
+    """The code in these folders of this package, with the same line ends on every system."""
+    paths = (path for part in parts for path in (PACKAGE / part).rglob("*.py"))
+    files = {path.relative_to(PACKAGE).as_posix(): path for path in paths}
+    return {name: files[name].read_bytes().replace(b"\r\n", b"\n") for name in sorted(files)}
+
+
 @functools.cache
 def judge_digest() -> str:
-    parts = ("kit", "sandbox", "assignment", "judge")
-    paths = (path for part in parts for path in (PACKAGE / part).rglob("*.py"))
-    return _digest(sorted(paths, key=Path.as_posix))
+    return _digest(package_files(*JUDGE_PARTS).values())
 
 
-def _digest(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
-    return digest.hexdigest()
+def _digest(files: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(files).replace(b"\r\n", b"\n")).hexdigest()

@@ -12,9 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.lesson import read_lesson
-from autograder.assignment.roles import outline
 from autograder.assignment.source import (
     BUNDLED,
     LOOSE_SEED,
@@ -24,6 +23,7 @@ from autograder.assignment.source import (
     sources_in,
 )
 from autograder.authoring.mutants import mutants as mutants_of
+from autograder.authoring.release_checks import releasable_lesson
 from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
 from autograder.judge.judge import Judge
@@ -78,10 +78,10 @@ def audit(
     workers: int | None = None,
 ) -> Audit:
     """Audits the exercises in `only`, by default all."""
-    outline(source)
+    releasable_lesson(source)
     with contextlib.ExitStack() as stack:
         preloader = stack.enter_context(start_preloader(read_lesson(source).packages))
-        assignment = load_assignment(source)
+        assignment = Assignment(source)
         chosen = _chosen(assignment, only)
         planned = [*trials(assignment, chosen, mutants), _untouched(source, chosen)]
         setup = Setup(

@@ -5,9 +5,15 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from autograder.assignment.roles import outline
-from autograder.assignment.source import PACKAGE, Source, find_source, nearest_solutions, sources_in
+from autograder.assignment.source import (
+    Source,
+    find_source,
+    nearest_solutions,
+    package_files,
+    sources_in,
+)
 from autograder.authoring import recording
+from autograder.authoring.release_checks import releasable_lesson
 from autograder.errors import UserError
 from autograder.judge.pool import cores
 from autograder.kit.manifest import KIT_NAME
@@ -30,7 +36,7 @@ def build(assignment: str | None, check: bool) -> None:
     everything = sources_in(solutions)
     sources = [find_source(assignment, solutions)] if assignment else list(everything.values())
     for source in sources:
-        outline(source)  # most faults show here, before anything slow is imported
+        releasable_lesson(source)  # most faults show here, before anything slow is imported
     root = solutions.parent / "assignments"
     plans = _plans({root / source.name: source for source in sources}, record=not check)
     if not assignment:
@@ -50,7 +56,7 @@ def build(assignment: str | None, check: bool) -> None:
 
 def build_release(source: Source, into: Path) -> None:
     """Writes only the files that differ, and leaves alone any that no build wrote."""
-    outline(source)
+    releasable_lesson(source)
     _apply(into, _plans({into: source}, record=True)[into])
 
 
@@ -111,13 +117,14 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
 
     files = {
         f"{source.name}.ipynb": notebook_bytes(student_notebook(source)),
-        f"test_{source.name}.py": _text_bytes(TEMPLATES / "test.py.txt"),
+        f"test_{source.name}.py": (TEMPLATES / "test.py.txt").read_text("utf-8").encode(),
         "requirements.txt": "".join(f"{r}\n" for r in recording.requirements(source)).encode(),
         f"{RECORDED}/__init__.py": b'"""This assignment\'s rules, and their recorded results."""\n',
         f"{RECORDED}/checks.py": source.checks.read_bytes(),
     }
-    for path in (PACKAGE / "kit").rglob("*.py"):
-        files[f"{KIT_NAME}/{path.relative_to(PACKAGE / 'kit').as_posix()}"] = _text_bytes(path)
+    files |= {
+        KIT_NAME + name.removeprefix("kit"): data for name, data in package_files("kit").items()
+    }
     return files
 
 
@@ -148,8 +155,3 @@ def _apply(folder: Path, changes: FileChanges) -> None:
                     (folder / parent).rmdir()
         else:
             write_atomic(path, data)
-
-
-def _text_bytes(path: Path) -> bytes:
-    """With the same line ends on every system."""
-    return path.read_text(encoding="utf-8").encode()

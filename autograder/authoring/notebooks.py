@@ -6,17 +6,19 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import jupytext
 import nbformat
+from jupytext.cell_metadata import text_to_metadata
+from jupytext.magics import uncomment_magic
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 
-from autograder.assignment.assignment import load_assignment
-from autograder.assignment.cells import error_at
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.questions import points_text
-from autograder.assignment.roles import Part, outline
+from autograder.assignment.roles import Part
 from autograder.assignment.source import Source
 from autograder.authoring.fill_in import answer_id
+from autograder.authoring.release_checks import releasable_lesson
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -40,26 +42,27 @@ _STAFF_ANSWER = """=== BEGIN SOLUTION ===
 
 def source_notebook(source: Source) -> NotebookNode:
     """The notebook with its answers and nbgrader's metadata, as nbgrader's source/ holds it."""
-    parts = outline(source)
+    parts = releasable_lesson(source).parts
     points = _points(source, parts)
-    read = jupytext.reads(source.notebook.read_text(encoding="utf-8-sig"), fmt="py:percent")
-    _require_same_cells(source, parts, read.cells)
-    seen: Counter[str] = Counter()
-    for part, cell in zip(parts, read.cells, strict=True):
-        cell.source = cell.source.strip("\n")
+    cells, seen = [], Counter[str]()
+    for part in parts:
         if part.question:
-            cell.source = _STAFF_ANSWER.format(part.question)
-        elif cell.cell_type == "markdown":
-            cell.source = _with_points(cell.source, part, points)
-        tags = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
+            cell = new_markdown_cell(_STAFF_ANSWER.format(part.question))
+        elif part.cell.kind == "markdown":
+            cell = new_markdown_cell(_with_points(part, points))
+        else:  # in the percent format, IPython's magics are comments
+            cell = new_code_cell("\n".join(uncomment_magic(part.cell.text.split("\n"))))
+        options = text_to_metadata(part.cell.options, allow_title=True)[1]
+        tags = {"tags": options["tags"]} if "tags" in options else {}
         cell.metadata = nbformat.from_dict(tags | _grading(part, points))
+        cells.append(cell)
         if part.role == "given":  # named by its text, so that an edit renames no other cell
             seen[cell.source] += 1
             cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
         else:
             cell.id = cell.metadata.nbgrader.grade_id
     metadata = nbformat.from_dict(METADATA)
-    return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=read.cells)
+    return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=cells)
 
 
 def student_notebook(source: Source) -> NotebookNode:
@@ -79,33 +82,21 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 def _points(source: Source, parts: Sequence[Part]) -> dict[str, float]:
     """By exercise and by question, with the total of the automatic points under ''."""
-    exercises = load_assignment(source).exercises
+    exercises = Assignment(source).exercises
     points = {name: float(exercise.points) for name, exercise in exercises.items()}
     written = {part.name: part.question.points for part in parts if part.question}
     return points | written | {"": sum(points.values())}
 
 
-def _require_same_cells(source: Source, parts: Sequence[Part], cells: Sequence[Any]) -> None:
-    """jupytext knows other ways to start a cell, and the markers were checked without them."""
-    for place, part in enumerate(parts):
-        written = sum(bool(line.strip()) for line in part.cell.lines)
-        cell = cells[place] if place < len(cells) else None
-        same = cell and written == sum(bool(line.strip()) for line in cell.source.splitlines())
-        if not (cell and same and cell.cell_type == part.cell.kind):
-            raise part.cell.error("jupytext reads this cell differently. Use only `# %%` headers.")
-    if len(cells) != len(parts):
-        problem = "jupytext finds a cell after this one. Use only `# %%` headers."
-        raise error_at(source.notebook, parts[-1].cell.line, problem)
-
-
-def _with_points(text: str, part: Part, points: Mapping[str, float]) -> str:
+def _with_points(part: Part, points: Mapping[str, float]) -> str:
     for number, line in part.cell.numbered():
         for name in _POINTS.findall(line):
             if name not in points:
                 problem = f"no exercise or question is called {name!r}. Correct the name."
                 raise part.cell.error(problem, number)
     return _POINTS.sub(
-        lambda found: points_text(points[found[1]]) if found[1] else f"{points['']:g}", text
+        lambda found: points_text(points[found[1]]) if found[1] else f"{points['']:g}",
+        part.cell.text,
     )
 
 

@@ -17,10 +17,10 @@ def record(source: Source) -> dict[str, bytes]:
     """Recording is slow, so the shipped files of an unedited lesson are reused."""
     if is_fresh(source, shipped := BUNDLED_BUILDS / source.name / KIT_NAME / "assignment"):
         return {name: (shipped / name).read_bytes() for name in FILES}
-    from autograder.assignment.assignment import load_assignment
+    from autograder.assignment.assignment import Assignment
     from autograder.judge.public_key import recorded_results
 
-    assignment = load_assignment(source)
+    assignment = Assignment(source)
     manifest = {
         "name": source.name,
         "fingerprint": source.fingerprint(),

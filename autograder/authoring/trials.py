@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.assignment.assignment import Assignment
-from autograder.assignment.roles import dependencies, outline
 from autograder.authoring.build import TEMPLATES
 from autograder.authoring.mutants import mutants
 from autograder.judge.results import Result
@@ -36,13 +35,11 @@ class Trial:
 def trials(assignment: Assignment, chosen: Collection[str], mutate: bool) -> Iterator[Trial]:
     """Every trial but the untouched notebook, which only nbgrader can make."""
     lesson = assignment.lesson
-    parts = outline(assignment.source)
-    whole = tuple(part.cell.text for part in parts if part.cell.statements)
+    whole = tuple(part.cell.text for part in lesson.parts if part.cell.statements)
     yield Trial("reference", "", "the reference", whole, tuple(chosen))
-    needs = dependencies(parts)
     constants = (TEMPLATES / "constants.py.txt").read_text(encoding="utf-8")
     for name in lesson.functions:
-        affected = tuple(e for e in assignment.exercises if e == name or name in needs.get(e, ()))
+        affected = tuple(e for e in assignment.exercises if e == name or name in lesson.uses[e])
         # An experiment runs on the student's code alone, so a mistake may cost it its points.
         functions = tuple(e for e in affected if e in lesson.functions)
         for answer in assignment.answers:

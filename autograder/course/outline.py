@@ -49,10 +49,10 @@ def current_outline(course: Course, source: Source) -> Outline:
     stored = course.records.outline(source.name)
     if stored and stored[0] == source.fingerprint():
         return Outline(**stored[1])
-    from autograder.assignment.questions import questions
+    from autograder.assignment.lesson import read_lesson
     from autograder.authoring.notebooks import student_notebook
 
-    return Outline(student_notebook(source), {q.id: q.text for q in questions(source)})
+    return Outline(student_notebook(source), {q.id: q.text for q in read_lesson(source).questions})
 
 
 def graded_outline(course: Course, assignment: str) -> Outline:

@@ -14,6 +14,8 @@ from autograder.kit.checking.generate import derive
 from autograder.kit.checking.rules import Experiment
 from autograder.kit.running.wire import SUFFIX, WireError, decode, encode
 
+SOLUTIONS, CASES = "solutions", "cases"  # the two folders among the `portable_files`
+
 
 class CaseCache:
     """Without a `cache` folder, cases last as long as this object."""
@@ -22,11 +24,16 @@ class CaseCache:
         self._assignment, self._seed = assignment, seed
         self._loaded: dict[str, ReferenceKey | Case] = {}
         stamp = derive(assignment.source.fingerprint(), seed)
-        self.folder = cache and cache / f"{assignment.name}-{stamp:016x}"
+        self.label = f"{assignment.name}-{stamp:016x}"
+        self.folder = cache and cache / self.label
 
     def __getitem__(self, name: str) -> ReferenceKey | Case:
         """A function's key, or an experiment's one case."""
         return self._get(name, wait=True)
+
+    def stored(self, name: str) -> bytes:
+        found = self[name]
+        return found.to_bytes() if isinstance(found, ReferenceKey) else encode(found)
 
     def prepare(self, names: Iterable[str] | None = None) -> None:
         """First draws what no other process is drawing, so that workers share the job."""
@@ -62,3 +69,14 @@ class CaseCache:
         if isinstance(self._assignment.exercises[name], Experiment):
             return Case(*decode(data))
         return ReferenceKey(self._assignment, name, AnswerKey.from_bytes(data))
+
+
+def portable_files(
+    assignment: Assignment, seed: int, cache: Path | None = None
+) -> dict[str, bytes]:
+    """The source and its cases, for a machine where another Hypothesis would draw other cases."""
+    cases, name = CaseCache(assignment, seed, cache), assignment.name
+    files = {f"{SOLUTIONS}/{name}/{path}": data for path, data in assignment.source.files().items()}
+    for exercise in assignment.exercises:
+        files[f"{CASES}/{cases.label}/{exercise}{SUFFIX}"] = cases.stored(exercise)
+    return files

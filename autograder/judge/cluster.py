@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import Source, judge_digest
 from autograder.errors import UserError
 from autograder.judge.case_cache import CaseCache
@@ -38,7 +38,7 @@ def grade_on_cluster(
     except ImportError as error:
         advice = "Install the `dask` extra, as in: pip install '.[dask]'"
         raise UserError(f"--scheduler needs Dask. {advice}") from error
-    assignment, run = load_assignment(Source(setup.source)), uuid.uuid4().hex
+    assignment, run = Assignment(Source(setup.source)), uuid.uuid4().hex
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

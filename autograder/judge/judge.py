@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.assignment import Assignment, load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import BUNDLED, LOOSE_SEED, Source
 from autograder.errors import UserError
 from autograder.judge.case_cache import CaseCache
@@ -41,7 +41,7 @@ class Judge:
         limits: Limits | None = None,
         **options: Any,
     ) -> None:
-        self.assignment = load_assignment(source)
+        self.assignment = Assignment(source)
         self.limits = limits or self.assignment.limits
         self._seed = seed
         self.cases = CaseCache(self.assignment, seed, cache)

@@ -79,7 +79,7 @@ class ReferenceKey(AnswerKey):
             return Case(args, rule.expected(reference, *args) if rule.expected else None)
         outcome = self._all_results(rule, self._reference, args)
         if outcome.status != "returned":
-            raise _reference_error(self._assignment, self._function, outcome)
+            raise _reference_error(self._reference, outcome)
         return Case(args, outcome.value)
 
     def _all_results(self, rule: Rule, function: Callable[..., Any], args: Args) -> Outcome:
@@ -97,7 +97,7 @@ class ReferenceKey(AnswerKey):
     def _value(self, function: Callable[..., Any], *args: Any) -> Any:
         outcome = self._assignment.runner.apply(function, args)
         if outcome.status != "returned":
-            raise _reference_error(self._assignment, function.__name__, outcome)
+            raise _reference_error(function, outcome)
         return outcome.value
 
     def _depends_on(self, place: int) -> bool:
@@ -128,7 +128,7 @@ def screened(assignment: Assignment, name: str, seed: int) -> Case:
         with quietly():
             outcome = assignment.runner.experiment(name, data)
         if outcome.status != "returned":
-            raise _reference_error(assignment, name, outcome)
+            raise _reference_error(getattr(assignment.reference, name), outcome)
         value = outcome.value
         result = {k: as_arrays(v) for k, v in value.items()} if isinstance(value, dict) else value
         results[encode(data)] = result = as_arrays(result)
@@ -153,13 +153,9 @@ def screened(assignment: Assignment, name: str, seed: int) -> Case:
     )
 
 
-def _reference_error(assignment: Assignment, name: str, outcome: Outcome) -> UserError:
-    function = getattr(assignment.reference, name, None)
-    where = f"{assignment.source.mistakes}"
-    if function is not None:
-        where = f"{assignment.source.notebook}:{function.__code__.co_firstlineno}"
-    trace = "; ".join(outcome.trace.splitlines())
+def _reference_error(function: Callable[..., Any], outcome: Outcome) -> UserError:
+    code, trace = inspect.unwrap(function).__code__, "; ".join(outcome.trace.splitlines())
     return UserError(
-        f"{where}: `{name}` failed on a drawn case with {outcome.error or outcome.status} "
-        f"({trace}). Correct it, or narrow its cases in checks.py."
+        f"{code.co_filename}:{code.co_firstlineno}: `{code.co_name}` failed on a drawn case with "
+        f"{outcome.error or outcome.status} ({trace}). Correct it, or narrow its cases."
     )

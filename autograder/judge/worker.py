@@ -19,7 +19,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from autograder.assignment.source import PACKAGE, Source
+from autograder import PACKAGE
+from autograder.assignment.source import Source
 from autograder.errors import UserError
 from autograder.judge.results import Result
 from autograder.kit.submission import Submission

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.assignment.questions import questions
+from autograder.assignment.lesson import read_lesson
 from autograder.console import counted
 from autograder.course.course import current_course
 from autograder.course.standings import standings
@@ -52,7 +52,7 @@ def needs_mark(written: Written) -> bool:
 
 def marking_sheet(assignment: str, out: Path, split: int, everything: bool) -> None:
     course = current_course()
-    asked = {question.id: question for question in questions(course.source(assignment))}
+    asked = {question.id: question for question in read_lesson(course.source(assignment)).questions}
     if split < 1:
         raise UserError(f"--split {split} makes no sheets. Give the number of people who mark.")
     rows, notices = [], Notices()

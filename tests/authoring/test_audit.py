@@ -88,7 +88,7 @@ def test_a_cell_of_the_lesson_that_fails_is_reported(source, edit):
 
 def test_two_mistakes_that_cannot_be_told_apart_are_reported(source):
     append(
-        source.mistakes,
+        source.folder / "mistakes.py",
         '@mistake_of("moving_average")\ndef twin(values, width):\n    "A hint."\n'
         '    return np.convolve(values, np.ones(width), "valid")',
     )

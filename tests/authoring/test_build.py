@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from autograder.assignment.questions import questions
+from autograder.assignment.lesson import read_lesson
 from autograder.authoring.build import LISTING
 from autograder.authoring.fill_in import filled
 from autograder.authoring.notebooks import source_notebook, student_notebook
@@ -156,7 +156,7 @@ def test_a_new_cell_renames_no_other(source, edit):
 
 
 def test_questions_come_with_their_staff_text(source):
-    (question,) = questions(source)
+    (question,) = read_lesson(source).questions
     assert (question.id, question.points) == ("why_not_wider", 2)
     assert question.text.startswith("## Question (2 points)\n\nA wider window")
     assert question.model_answer.startswith("The signal itself")
@@ -164,7 +164,7 @@ def test_questions_come_with_their_staff_text(source):
 
 
 def test_reading_questions_imports_nothing_slow():
-    code = "import sys, autograder.assignment.questions; print(*sys.modules)"
+    code = "import sys, autograder.assignment.lesson; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"jupytext", "nbformat", "nbgrader", "numpy"} & set(imported)
 

@@ -3,7 +3,8 @@
 import re
 import shlex
 
-from autograder.assignment.source import PACKAGE, Source
+from autograder import PACKAGE
+from autograder.assignment.source import Source
 from autograder.authoring.audit import audit
 from autograder.kit import checking
 

@@ -11,10 +11,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.assignment.assignment import load_assignment
-from autograder.assignment.markers import regions
-from autograder.assignment.questions import questions
-from autograder.assignment.roles import outline
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.lesson import read_lesson
 from autograder.assignment.source import BUNDLED, Source, sources_in
 from autograder.authoring.build import build_release, built_files
 from autograder.authoring.fill_in import filled
@@ -66,8 +64,8 @@ def judge(source):
 
 
 def answer(path, source):
-    written = {question.id: "In my own words." for question in questions(source)}
-    code = load_assignment(source).lesson.solutions
+    written = {question.id: "In my own words." for question in read_lesson(source).questions}
+    code = Assignment(source).lesson.solutions
     path.write_text(json.dumps(filled(json.loads(path.read_bytes()), code, written)))
 
 
@@ -98,20 +96,20 @@ def test_the_committed_folders_are_fresh(run, monkeypatch):
 def test_the_solution_passes_every_check_in_a_kernel(source, notebook, tmp_path):
     nbformat.write(source_notebook(source), notebook)
     printed = execute(notebook, tmp_path)
-    for name in load_assignment(source).exercises:
+    for name in Assignment(source).exercises:
         assert printed[name].startswith(f"✓ {name}")
     assert "○" not in "".join(printed.values())
 
 
 def test_the_untouched_notebook_runs_and_says_what_is_still_to_do(source, notebook, tmp_path):
     printed = execute(notebook, tmp_path)
-    for name in load_assignment(source).exercises:
+    for name in Assignment(source).exercises:
         assert printed[name].startswith(f"○ {name}") and "Still to do" in printed[name]
     assert f"hand in {notebook.name}" in list(printed.values())[-1]
 
 
 def test_pytest_fails_untouched_and_passes_filled_without_our_tools(source, notebook, tmp_path):
-    assignment = load_assignment(source)
+    assignment = Assignment(source)
     absent = {"autograder", "nbgrader", "nbformat", "IPython", "torch", "sklearn"}
     environment = without(absent - set(assignment.lesson.packages), tmp_path)
 
@@ -133,7 +131,7 @@ def test_nbgrader_validate_fails_until_the_work_is_right(source, notebook):
         command = ["nbgrader", "validate", notebook.name]
         return subprocess.run(command, cwd=notebook.parent, capture_output=True, text=True).stdout
 
-    count = len(load_assignment(source).exercises) + len(questions(source))
+    count = len(Assignment(source).exercises) + len(read_lesson(source).questions)
     assert f"VALIDATION FAILED ON {count} CELL(S)" in validate()
     answer(notebook, source)
     assert "Success!" in validate()
@@ -150,7 +148,7 @@ def test_no_line_of_an_answer_or_a_rubric_is_released(source, built):
         else:
             texts.append(path.read_text(encoding="utf-8"))
     released = "\n".join(texts)
-    hidden = [region for part in outline(source) for region in regions(part.cell)]
+    hidden = [region for part in read_lesson(source).parts for region in part.regions]
     # Short lines, such as `return w, b`, turn up in any code and give nothing away.
     lines = [line.strip() for region in hidden for line in region.lines if len(line.strip()) > 24]
     assert lines and not [line for line in lines if line in released]

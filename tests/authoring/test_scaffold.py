@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from autograder.assignment.source import PACKAGE
+from autograder import PACKAGE
 
 
 def test_the_scaffold_lands_in_the_nearest_solutions_folder(project, source, monkeypatch, run):

@@ -1,8 +1,15 @@
 """A source that could leak or misgrade is refused, in one line that says where."""
 
 import re
+import shutil
 
+import jupytext
 import pytest
+
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.lesson import read_lesson
+from autograder.assignment.source import BUNDLED, sources_in
+from autograder.authoring.notebooks import source_notebook, student_notebook
 
 BEGIN, END = "    ### BEGIN SOLUTION\n", "    ### END SOLUTION\n"
 STARTS = "    starts = range(len(values) - width + 1)\n"
@@ -60,7 +67,6 @@ FAULTS = {
     "syntax": (STARTS, "    starts = = 1\n", "= = 1", "valid Python"),
     "code in markdown": (ASKED, f"{ASKED}\nx = 1\n#", "x = 1", "only comments"),
     "cell inside a def": (RETURN, f"    # %% here\n{RETURN}", "%% here", "inside a statement"),
-    "other cell marker": (FINISH, f"# %% last\n# In[3]:\n{FINISH[5:]}", "%% last", "jupytext"),
     "stub called": (FINISH, f"{FINISH}\nx = [best_width(1, 2, 3)]", "x = [", "mlkit.show"),
     "no start": ("mlkit.start()", "", "# %%\nimport mlkit", "mlkit.start()"),
 }
@@ -106,3 +112,72 @@ def test_checks_and_notebook_must_name_the_same_exercises(old, new, name, source
     status, printed = run("build")
     assert status == 1 and printed.count("\n") == 1
     assert name in printed and re.search(r"\.py:\d+: ", printed)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [("K", "K = 1"), ("k", "k = 1"), ("K", "one = int('1')\nK = one"), ("k", "if np: k = 1")],
+)
+def test_the_reference_has_whatever_it_uses_from_the_notebook(name, setting, source, edit, run):
+    edit(
+        source.notebook, "import numpy as np\n", f"import numpy as np\n\n{setting}\nX = np.eye(9)\n"
+    )
+    edit(source.notebook, "width + 1)\n    return", f"width + {name})\n    return")
+    assert run("audit", "smoothing", "--no-mutants")[0] == 0
+    assert "eye" not in read_lesson(source).reference
+
+
+def test_decorated_markers_hide_the_answer_from_the_release_and_the_sandbox(source, edit):
+    before = student_notebook(source)
+    edit(source.notebook, BEGIN, "    # --- BEGIN SOLUTION ---\n")
+    edit(source.notebook, END, "    # --- END SOLUTION ---\n")
+    lesson = read_lesson(source)
+    assert lesson.functions == ("moving_average",) and "starts" not in lesson.given
+    assert student_notebook(source) == before
+
+
+def test_cells_read_as_jupytext_reads_them(source, edit):
+    cell = '# %% A title tags=["setup"]\n# %matplotlib inline\n# a remark\nimport numpy as np\n'
+    edit(source.notebook, "# %%\nimport numpy as np\n", cell)
+    theirs = jupytext.read(source.notebook, fmt="py:percent").cells
+    ours = source_notebook(source).cells
+    assert [c.cell_type for c in ours] == [c.cell_type for c in theirs]
+    assert (
+        ours[2].source == theirs[2].source == "%matplotlib inline\n# a remark\nimport numpy as np"
+    )
+    assert ours[2].metadata.tags == ["setup"]
+
+
+def test_a_catalogue_may_be_one_file_a_folder_or_absent(source, run):
+    hints = {mistake.name: mistake.hint for mistake in Assignment(source).mistakes}
+    one_file, folder = source.folder / "mistakes.py", source.folder / "mistakes"
+    folder.mkdir()
+    (folder / "helpers.py").write_text(
+        "import numpy as np\n\ndef ones(n):\n    return np.ones(n)\n"
+    )
+    text = one_file.read_text().replace("np.ones(", "ones(")
+    (folder / "average.py").write_text(
+        text.replace("from mlkit", "from .helpers import ones\nfrom mlkit")
+    )
+    one_file.unlink()
+    assert {mistake.name: mistake.hint for mistake in Assignment(source).mistakes} == hints
+    status, printed = run("audit", "smoothing", "--no-mutants")
+    assert status == 0 and "mistakes: 4," in printed
+
+    before = source.fingerprint()
+    (folder / "helpers.py").write_text("\nimport nothing\n")
+    assert source.fingerprint() != before
+    assert "mistakes/helpers.py:2: ModuleNotFoundError" in run("build")[1]
+
+    shutil.rmtree(folder)
+    assert run("build")[0] == run("audit", "smoothing", "--no-mutants")[0] == 0
+
+
+def test_sources_come_in_the_order_of_teaching(project, run):
+    assert list(sources_in(BUNDLED)) == ["losses", "regularisation", "cross_validation", "sgd"]
+    for name in ("trees", "boosting", "apriori"):
+        run("new", name)
+    (project / "solutions/order.txt").write_text(
+        "# apriori\r\nTrees, gone\r\n\r\nsmoothing", "utf-8-sig"
+    )
+    assert list(sources_in(project / "solutions")) == ["trees", "smoothing", "apriori", "boosting"]

@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import find_source
 from autograder.judge.case_cache import CaseCache
 from autograder.kit import data, models
@@ -20,7 +20,7 @@ SCORING = "neg_mean_squared_error"
 
 @pytest.fixture(scope="module")
 def assignment():
-    return load_assignment(find_source("cross_validation"))
+    return Assignment(find_source("cross_validation"))
 
 
 @pytest.fixture(scope="module")

@@ -5,14 +5,14 @@ import pytest
 import torch
 from sklearn import metrics
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import find_source
 from autograder.kit import data, models
 
 
 @pytest.fixture(scope="module")
 def reference():
-    return load_assignment(find_source("losses")).reference
+    return Assignment(find_source("losses")).reference
 
 
 def test_regression_risks_agree_with_scikit_learn(reference):

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import BUNDLED, find_source
 from autograder.judge.reference_key import screened
 from autograder.kit import data
@@ -16,7 +16,7 @@ SEEDS = range(5)
 
 @pytest.fixture(scope="module")
 def lesson():
-    return load_assignment(find_source("regularisation", BUNDLED))
+    return Assignment(find_source("regularisation", BUNDLED))
 
 
 def cases(lesson, name, seed):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import BUNDLED, find_source
 from autograder.judge.reference_key import screened
 from autograder.kit import data, networks
@@ -14,7 +14,7 @@ PUBLISHED = {"good_fit": (1.2e-4, 9.7e-5), "underfit": (183, 314), "overfit": (0
 
 @pytest.fixture(scope="module")
 def lesson():
-    return load_assignment(find_source("sgd", BUNDLED))
+    return Assignment(find_source("sgd", BUNDLED))
 
 
 def test_gradient_and_step_agree_with_torch(lesson):

@@ -14,7 +14,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograder.assignment.source import BUNDLED, PACKAGE
+from autograder import PACKAGE
+from autograder.assignment.source import BUNDLED
 from autograder.errors import UserError
 from autograder.sandbox.confinement.confine import why_unconfinable
 

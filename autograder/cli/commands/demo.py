@@ -8,8 +8,8 @@ import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from autograder.assignment.assignment import load_assignment
-from autograder.assignment.questions import questions
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.lesson import read_lesson
 from autograder.authoring.fill_in import filled
 from autograder.cli import run
 from autograder.cli.commands.init import init
@@ -63,7 +63,7 @@ def _teach(course: Course, name: str) -> None:
     due = datetime.now(course.zone) + timedelta(days=7)
     _run("release", name, "--due", f"{due:%Y-%m-%d} 23:59")
     source = course.source(name)
-    assignment, asked = load_assignment(source), questions(source)
+    assignment, asked = Assignment(source), read_lesson(source).questions
     say(f"\nEach student fetches {name}, works on it and hands it in.")
     marks = []
     for student in CLASS:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
-from autograder.assignment.source import PACKAGE
+from autograder import PACKAGE
 from autograder.console import counted, list_under, near, progress, say
 from autograder.course.course import Course, current_course
 from autograder.course.gradebook.scores import update_gradebook

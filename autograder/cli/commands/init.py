@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 from traitlets.config import Config
 
-from autograder.assignment.source import BUNDLED, COURSE_FILE, sources_in
+from autograder.assignment.source import BUNDLED, COURSE_FILE, ORDER_FILE, sources_in
 from autograder.console import list_under, near, say
 from autograder.course import configuration, settings
 from autograder.course.course import Course, find_course
@@ -154,10 +154,12 @@ def _add_sources(course: Course) -> list[str]:
             continue
         draft = course.state / "source"
         shutil.rmtree(draft, ignore_errors=True)
-        ignored = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(source.folder, draft, ignore=ignored, copy_function=shutil.copyfile)
+        for path, data in source.files().items():
+            write_atomic(draft / path, data)
         draft.chmod(solutions.stat().st_mode)
         draft.rename(solutions / name)
+    if not (solutions / ORDER_FILE).exists():
+        write_atomic(solutions / ORDER_FILE, (BUNDLED / ORDER_FILE).read_bytes())
     return clashes
 
 

@@ -129,7 +129,7 @@ def mistake_of(exercise: str, name: str = "") -> Callable[[Function], Function]:
     """Marks a wrong answer. Its docstring is the hint, and `name` defaults to the function's."""
 
     def mark(function: Function) -> Function:
-        vars(function)["attempt"] = exercise, name or function.__name__
+        vars(function)["marked_as"] = exercise, name or function.__name__
         return function
 
     return mark

@@ -37,7 +37,7 @@ class Statement:
     @property
     def names(self) -> set[str]:
         """The global names that it binds."""
-        return set(_bound(self.node) if self.node else self.meant)
+        return bound_names(self.node) if self.node else set(self.meant)
 
 
 def split(cell: str, place: str) -> list[Statement]:
@@ -139,15 +139,16 @@ def demands(statements: Iterable[Statement]) -> Iterator[tuple[str, str]]:
                 yield name, attribute
 
 
-def _bound(statement: ast.AST) -> Iterator[str]:
-    waiting = [statement]
-    while waiting:
-        node = waiting.pop()
+def bound_names(statement: ast.stmt) -> set[str]:
+    """The global names that a top-level statement binds."""
+    nodes, names = list[ast.AST]([statement]), set()
+    for node in nodes:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield node.name
+            names.add(node.name)
         elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
+            names.add(node.asname or node.name.partition(".")[0])
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
+            names.add(node.id)
         elif not isinstance(node, ast.Lambda | ast.comprehension):
-            waiting.extend(ast.iter_child_nodes(node))
+            nodes += ast.iter_child_nodes(node)
+    return names

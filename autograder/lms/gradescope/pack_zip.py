@@ -1,23 +1,21 @@
 """`autograder gradescope`: packs the judge, one source and its drawn cases into a zip."""
 
 import importlib.metadata
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from autograder.assignment.assignment import Assignment, load_assignment
-from autograder.assignment.source import LOOSE_SEED, PACKAGE, find_source
+from autograder import PACKAGE
+from autograder.assignment.assignment import Assignment
+from autograder.assignment.source import JUDGE_PARTS, LOOSE_SEED, find_source, package_files
 from autograder.course.course import find_course
 from autograder.errors import UserError
-from autograder.judge.case_cache import CaseCache
-from autograder.kit.running.wire import SUFFIX
+from autograder.judge.case_cache import portable_files
 from autograder.lms.gradescope import zip_settings
 from autograder.writing import write_atomic, zipped
 
 _SCRIPTS = Path(__file__).with_name("scripts")
-_PARTS = ("kit", "sandbox", "assignment", "judge", "lms/gradescope")
 _JUDGE_NEEDS = (
     "filelock",
     "hypothesis",
@@ -46,18 +44,17 @@ def gradescope(
         )
     course = find_course(Path.cwd())
     source = course.source(assignment) if course else find_source(assignment)
-    loaded = load_assignment(source)
+    loaded = Assignment(source)
     seed = course.seed if course else LOOSE_SEED
     chosen = zip_settings.ZipSettings(source.name, seed, visibility, minutes, memory)
+    code = package_files(*JUDGE_PARTS, "lms/gradescope")
+    code |= {path.name: path.read_bytes() for path in PACKAGE.glob("*.py")}
     files = {
         zip_settings.FILE: chosen.to_bytes(),
         **_requirements(loaded.lesson.packages, extras),
-        **_tree(source.folder, f"{zip_settings.SOLUTIONS}/{source.name}", "**/*"),
-        **_tree(PACKAGE, PACKAGE.name, "*.py"),
-        **_cases(loaded, seed),
+        **{f"{PACKAGE.name}/{name}": data for name, data in code.items()},
+        **portable_files(loaded, seed),
     }
-    for part in _PARTS:
-        files |= _tree(PACKAGE / part, f"{PACKAGE.name}/{part}", "**/*.py")
     # A checkout on Windows may have changed the line ends, which bash cannot read.
     scripts = {path.name: path.read_bytes().replace(b"\r\n", b"\n") for path in _SCRIPTS.iterdir()}
     out = out or Path(f"{source.name}-gradescope.zip")
@@ -65,13 +62,6 @@ def gradescope(
     out.chmod(0o600)
     print(f"Wrote {out}. It holds the solutions, so keep it from students.")
     print(f"In Gradescope, upload it under Configure Autograder, for {loaded.max_score:g} points.")
-
-
-def _cases(assignment: Assignment, seed: int) -> dict[str, bytes]:
-    """Drawn here, because another version of Hypothesis would draw others."""
-    with tempfile.TemporaryDirectory() as folder:
-        CaseCache(assignment, seed, Path(folder)).prepare(assignment.exercises)
-        return _tree(Path(folder), zip_settings.CASES, f"**/*{SUFFIX}")
 
 
 def _requirements(imported: Sequence[str], extras: Sequence[str]) -> dict[str, bytes]:
@@ -95,12 +85,3 @@ def _requirements(imported: Sequence[str], extras: Sequence[str]) -> dict[str, b
 
 def _lines(lines: Iterable[str]) -> bytes:
     return "".join(f"{line}\n" for line in sorted(lines)).encode()
-
-
-def _tree(folder: Path, name: str, pattern: str) -> dict[str, bytes]:
-    paths = (path.relative_to(folder) for path in folder.glob(pattern) if path.is_file())
-    return {
-        f"{name}/{path.as_posix()}": (folder / path).read_bytes()
-        for path in paths
-        if not any(part.startswith((".", "__pycache__")) for part in path.parts)
-    }

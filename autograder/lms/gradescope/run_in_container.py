@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.assignment import load_assignment
+from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import Source
 from autograder.errors import UserError
+from autograder.judge.case_cache import CASES, SOLUTIONS
 from autograder.judge.judge import Judge
 from autograder.judge.results import Result, own_fault
 from autograder.kit.running.runner import error_text
@@ -89,8 +90,8 @@ def to_gradescope(result: Result, visibility: str) -> dict[str, Any]:
 
 
 def _judge(root: Path, chosen: zip_settings.ZipSettings, deadline: float) -> Judge:
-    source = Source(root / "source" / zip_settings.SOLUTIONS / chosen.assignment)
-    assignment = load_assignment(source)
+    source = Source(root / "source" / SOLUTIONS / chosen.assignment)
+    assignment = Assignment(source)
     ours = _OURS_WITH_TORCH if "torch" in assignment.lesson.packages else _OURS
     memory = min(assignment.limits.memory_mb, max(chosen.memory_mb - ours, _LEAST))
     why = why_unconfinable()
@@ -102,7 +103,7 @@ def _judge(root: Path, chosen: zip_settings.ZipSettings, deadline: float) -> Jud
         seed=chosen.seed,
         confined=why is None,
         hidden=[root],
-        cache=root / "source" / zip_settings.CASES,
+        cache=root / "source" / CASES,
         limits=replace(assignment.limits, memory_mb=memory),
         user=STUDENT_USER if why else None,
         deadline=deadline,

@@ -5,8 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 FILE = "settings.json"
-CASES = "cases"
-SOLUTIONS = "solutions"
 
 
 @dataclass(frozen=True)

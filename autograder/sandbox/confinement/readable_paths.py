@@ -6,7 +6,8 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2]
+from autograder import PACKAGE
+
 _SHARED_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 _SYSTEM_DATA = (
     "/dev/random",

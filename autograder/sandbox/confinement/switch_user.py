@@ -3,7 +3,8 @@
 import os
 import sys
 
-from autograder.sandbox.confinement.readable_paths import PACKAGE, installation_folders
+from autograder import PACKAGE
+from autograder.sandbox.confinement.readable_paths import installation_folders
 
 
 def become(user: int, processes: int | None) -> list[int]:

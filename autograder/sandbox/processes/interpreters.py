@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from autograder import PACKAGE
 from autograder.sandbox.confinement import readable_paths, scratch
 
 # Only the package is taken from where the judge found it: that folder may be a whole checkout.
@@ -157,9 +158,7 @@ def fresh(
     if sys.platform == "win32":
         # An environment's python.exe starts another process, which could not use our sockets.
         environment["__PYVENV_LAUNCHER__"], program = program, sys._base_executable
-    places = json.dumps(
-        [entry, str(readable_paths.PACKAGE.parent), readable_paths.installation_folders()]
-    )
+    places = json.dumps([entry, str(PACKAGE.parent), readable_paths.installation_folders()])
     return subprocess.Popen(
         [program, "-c", _BOOTSTRAP, places],
         pass_fds=pass_fds,
