@@ -1,4 +1,4 @@
-"""Spreads slow work of our own over the cores. Student code has its own pool, in `judging`."""
+"""Spreads slow work of our own over the cores. Student code has its own pool, in `judge`."""
 
 import contextlib
 import multiprocessing
@@ -12,6 +12,27 @@ from concurrent.futures.process import BrokenProcessPool
 
 from autograder.errors import UserError
 
+FREE_MEMORY = "Free some memory or lower --jobs, and run again."
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def _kills_for_memory() -> list[str]:
+    """Linux counts the processes that it has ended for want of memory."""
+    with contextlib.suppress(OSError), open("/proc/vmstat", encoding="ascii") as counts:
+        return [line for line in counts if line.startswith("oom_kill")]
+    return []
+
+
+_KILLS_AT_START = _kills_for_memory()
+
+
+def advice_on_lost_process() -> str:
+    return "Run again." if _kills_for_memory() == _KILLS_AT_START else FREE_MEMORY
+
 
 @contextlib.contextmanager
 def processes(count: int, *, warm: bool = False) -> Iterator[ProcessPoolExecutor]:
@@ -21,7 +42,7 @@ def processes(count: int, *, warm: bool = False) -> Iterator[ProcessPoolExecutor
     try:
         yield pool
     except BrokenProcessPool:
-        raise UserError("A worker process was killed. Free some memory and run again.") from None
+        raise UserError(f"A worker process was killed. {advice_on_lost_process()}") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -20,7 +20,7 @@ import psutil
 from autograder.assignment.assignment import Assignment
 from autograder.authoring.fill_in import filled
 from autograder.course.course import Course
-from autograder.judge.pool import cores
+from autograder.parallel import cores
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 MISTAKEN_IN_TEN = 3

@@ -13,12 +13,12 @@ from classroom import heading, row
 from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import BUNDLED, find_source, sources_in
 from autograder.judge.case_cache import CaseCache
-from autograder.judge.pool import cores
 from autograder.kit.checking.generate import derive
 from autograder.kit.checking.run_exercise import Examination
 from autograder.kit.checking.run_experiment import run_experiment
 from autograder.kit.running.quiet import quietly
 from autograder.kit.running.runner import LocalRunner, reseed
+from autograder.parallel import cores
 
 
 def main() -> None:

@@ -1,19 +1,14 @@
 """Tests an assignment's checks, by handing the real judge answers that are known right or wrong."""
 
-import contextlib
 import difflib
 import json
 import math
-import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 from autograder.assignment.assignment import Assignment
-from autograder.assignment.lesson import read_lesson
 from autograder.assignment.source import (
     BUNDLED,
     LOOSE_SEED,
@@ -26,12 +21,12 @@ from autograder.authoring.mutants import mutants as mutants_of
 from autograder.authoring.release_checks import releasable_lesson
 from autograder.authoring.trials import Trial, faults, trials
 from autograder.errors import UserError
+from autograder.judge.dispatch import dispatch
 from autograder.judge.judge import Judge
-from autograder.judge.pool import cores
-from autograder.judge.worker import Setup, Worker, WorkerLost
+from autograder.judge.worker import Setup, WorkerLost
 from autograder.kit.submission import Cell, Submission
+from autograder.parallel import advice_on_lost_process, cores
 from autograder.sandbox.confinement.confine import why_unconfinable
-from autograder.sandbox.processes.interpreters import Preloader, start_preloader
 from autograder.sandbox.sandbox import SandboxError
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
@@ -79,20 +74,18 @@ def audit(
 ) -> Audit:
     """Audits the exercises in `only`, by default all."""
     releasable_lesson(source)
-    with contextlib.ExitStack() as stack:
-        preloader = stack.enter_context(start_preloader(read_lesson(source).packages))
-        assignment = Assignment(source)
-        chosen = _chosen(assignment, only)
-        planned = [*trials(assignment, chosen, mutants), _untouched(source, chosen)]
-        setup = Setup(
-            source.folder.resolve(),
-            Path(stack.enter_context(tempfile.TemporaryDirectory())),
-            LOOSE_SEED if seed is None else seed,
-            confined=why_unconfinable() is None,  # the code is the staff's own: either way is safe
-            only=list(dict.fromkeys(name for trial in planned for name in trial.graded)),
-        )
-        count = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
-        findings = _findings(setup, preloader, planned, count)
+    assignment = Assignment(source)
+    chosen = _chosen(assignment, only)
+    planned = [*trials(assignment, chosen, mutants), _untouched(source, chosen)]
+    setup = Setup(
+        source.folder,
+        seed=LOOSE_SEED if seed is None else seed,
+        confined=why_unconfinable() is None,  # the code is the staff's own: either way is safe
+        only=list(dict.fromkeys(name for trial in planned for name in trial.graded)),
+    )
+    count = min(workers or cores(), 1 + len(planned) // 40)  # a judge takes a while to start
+    with dispatch(setup, _try, planned, if_lost=_lost, workers=count, spares=False) as replies:
+        findings = [finding for reply in replies for finding in reply]
     findings += _unusable_entries(assignment, chosen, everything=only is None)
     tried = Counter(trial.kind for trial in planned)
     return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
@@ -113,22 +106,8 @@ def _untouched(source: Source, chosen: Sequence[str]) -> Trial:
     return Trial("stub", "", "the untouched notebook", code, tuple(chosen))
 
 
-def _findings(
-    setup: Setup, preloader: Preloader | None, planned: Sequence[Trial], count: int
-) -> list[Finding]:
-    waiting = iter(planned)
-
-    def drive(worker: Worker) -> list[Finding]:
-        return [finding for trial in waiting for finding in worker.run(_try, trial)]
-
-    with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as stack:
-        workers = [
-            stack.enter_context(contextlib.closing(Worker(setup, preloader))) for _ in range(count)
-        ]
-        try:
-            return [finding for share in threads.map(drive, workers) for finding in share]
-        except WorkerLost as error:
-            raise UserError(f"In the audit, {error}. Free some memory, and run again.") from error
+def _lost(trial: Trial, error: WorkerLost) -> list[Finding]:
+    raise UserError(f"While trying {trial}, {error}. {advice_on_lost_process()}")
 
 
 def _try(judge: Judge, trial: Trial) -> list[Finding]:

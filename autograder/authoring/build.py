@@ -15,9 +15,8 @@ from autograder.assignment.source import (
 from autograder.authoring import recording
 from autograder.authoring.release_checks import releasable_lesson
 from autograder.errors import UserError
-from autograder.judge.pool import cores
 from autograder.kit.manifest import KIT_NAME
-from autograder.parallel import processes
+from autograder.parallel import cores, processes
 from autograder.writing import write_atomic
 
 RECORDED = f"{KIT_NAME}/assignment"

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.assignment.source import LOOSE_SEED, Source
+from autograder.assignment.source import Source
 from autograder.console import counted, progress, say
 from autograder.course.course import Course
 from autograder.course.gradebook.assignments import enter_assignment
@@ -18,11 +18,10 @@ from autograder.course.outline import Outline
 from autograder.course.records import BATCH, Basis, Graded, StoredResult
 from autograder.course.submitted_files import content_digest, digest, signature
 from autograder.errors import UserError
-from autograder.judge.results import Result
-from autograder.kit.submission import Cell, Submission
+from autograder.judge.results import Judged, Result
+from autograder.kit.submission import Cell
 from autograder.writing import write_atomic
 
-Judged = tuple[Result, Submission | None]
 SAVE_SECONDS = 2  # the most work that a killed run has to do again
 _GONE, _NOT_A_FOLDER = "gone", "not a folder"  # in place of a signature
 
@@ -95,23 +94,17 @@ def start_judging(
     """Sets the judge going until `stack` closes. A course lends its seed and its drawn cases."""
     if not work:
         return iter(())
-    from autograder.judge.pool import grade_all
+    from autograder.judge.grade_all import grade_all
+    from autograder.judge.worker import Setup
     from autograder.sandbox.confinement.confine import require_confinement
 
     if not (options.unconfined or options.scheduler):
         require_confinement()
-    results = stack.enter_context(
-        grade_all(
-            source,
-            work,
-            workers=options.jobs,
-            confined=not options.unconfined,
-            scheduler=options.scheduler,
-            hidden=course.hidden if course else (),
-            seed=course.seed if course else LOOSE_SEED,
-            cache=course.state / "cases" if course else None,
-        )
-    )
+    setup = Setup(source.folder, confined=not options.unconfined)
+    if course:
+        setup = replace(setup, cache=course.state / "cases", seed=course.seed, hidden=course.hidden)
+    started = grade_all(setup, work, workers=options.jobs, scheduler=options.scheduler)
+    results = stack.enter_context(started)
     advance = stack.enter_context(progress(f"Grading {source.name}", len(work)))
 
     def counting() -> Iterator[Judged]:

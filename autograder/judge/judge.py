@@ -11,7 +11,7 @@ from autograder.assignment.source import BUNDLED, LOOSE_SEED, Source
 from autograder.errors import UserError
 from autograder.judge.case_cache import CaseCache
 from autograder.judge.reference_key import ReferenceKey
-from autograder.judge.results import Result, own_fault
+from autograder.judge.results import Judged, Result, Work, own_fault
 from autograder.kit.checking.answer_key import Case
 from autograder.kit.checking.generate import derive
 from autograder.kit.checking.rules import Exercise, Experiment
@@ -20,7 +20,7 @@ from autograder.kit.checking.run_experiment import run_experiment
 from autograder.kit.limits import Limits
 from autograder.kit.running.plain_data import as_arrays
 from autograder.kit.running.runner import error_text
-from autograder.kit.submission import Missing, Submission, Unreadable
+from autograder.kit.submission import Missing, Submission, Unreadable, valid_text
 from autograder.kit.submission.reader import read_submission
 from autograder.kit.verdict import Verdict
 from autograder.sandbox.sandbox import Sandbox
@@ -63,20 +63,18 @@ class Judge:
     def __exit__(self, *raised: Any) -> None:
         self._sandbox.__exit__(*raised)
 
-    def grade_path(self, student: str, path: Path) -> tuple[Result, Submission | None]:
+    def grade_work(self, student: str, work: Work) -> Judged:
         """Whatever goes wrong with one submission becomes its status. A faulty source raises."""
-        found = read(student, path, self.assignment, self.limits)
+        found = read(student, work, self.assignment, self.limits)
         if isinstance(found, Result):
             return found, None
-        return self.grade_safely(student, found), found
-
-    def grade_safely(self, student: str, submission: Submission) -> Result:
         try:
-            return self.grade(student, submission)
+            result = self.grade(student, found)
         except UserError:
             raise
         except Exception as error:
-            return own_fault(student, self.assignment.max_score, error_text(error))
+            result = own_fault(student, self.assignment.max_score, error_text(error))
+        return result, replace(found, beside={})
 
     def grade(
         self,
@@ -110,9 +108,9 @@ class Judge:
             "graded",
             sum(exercise.points for exercise in exercises.values()),
             {name: _storable(verdicts[name]) for name in exercises},
-            file=_encodable(submission.file),
-            notes=tuple(map(_encodable, session.notes)),
-            staff_notes=tuple(map(_encodable, submission.notes)),
+            file=valid_text(submission.file),
+            notes=tuple(map(valid_text, session.notes)),
+            staff_notes=tuple(map(valid_text, submission.notes)),
             cpu_seconds=session.cpu_seconds,
         )
 
@@ -155,14 +153,16 @@ class Judge:
         )
 
 
-def read(student: str, path: Path, assignment: Assignment, limits: Limits) -> Submission | Result:
+def read(student: str, work: Work, assignment: Assignment, limits: Limits) -> Submission | Result:
     """The submission, or the result that says why there is none."""
+    if not isinstance(work, Path):
+        return work
     try:
-        return read_submission(path, assignment.name, assignment.lesson.functions, limits)
+        return read_submission(work, assignment.name, assignment.lesson.functions, limits)
     except Unreadable as error:
-        return Result(student, "unreadable", assignment.max_score, message=_encodable(str(error)))
+        return Result(student, "unreadable", assignment.max_score, message=valid_text(str(error)))
     except Missing as error:
-        return Result(student, "missing", assignment.max_score, message=_encodable(str(error)))
+        return Result(student, "missing", assignment.max_score, message=valid_text(str(error)))
     except Exception as error:
         return own_fault(student, assignment.max_score, error_text(error))
 
@@ -172,9 +172,4 @@ def _always_hangs(verdict: Verdict) -> bool:
 
 
 def _storable(verdict: Verdict) -> Verdict:
-    return replace(verdict, hint=_encodable(verdict.hint), example=_encodable(verdict.example))
-
-
-def _encodable(text: str) -> str:
-    """Student code can make text with lone surrogates, which no file or database accepts."""
-    return text.encode(errors="replace").decode()
+    return replace(verdict, hint=valid_text(verdict.hint), example=valid_text(verdict.example))

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, TextIO
 
+from autograder.kit.submission import Submission, valid_text
 from autograder.kit.verdict import Verdict
 
 FORMAT = 1
@@ -44,9 +46,13 @@ class Result:
         return cls(**fields)
 
 
+Work = Path | Submission | Result  # as handed in, once read, or the reason that it could not be
+Judged = tuple[Result, Submission | None]
+
+
 def own_fault(student: str, max_score: float, cause: str) -> Result:
     text = f"The grader failed ({cause}). This is no mark against the work: grade again."
-    return Result(student, "error", max_score, message=text.encode(errors="replace").decode())
+    return Result(student, "error", max_score, message=valid_text(text))
 
 
 def write_results(out: TextIO, assignment: str, results: Iterable[Result]) -> None:

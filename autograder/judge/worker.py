@@ -1,4 +1,4 @@
-"""A judge in a process of its own: the unit of work, on this machine or on a cluster.
+"""A judge in a process of its own, on this machine or on a cluster.
 
 The two ends exchange pickles. Both are ours; what student code sends reaches neither as one.
 """
@@ -14,36 +14,37 @@ import subprocess
 import sys
 import tempfile
 import threading
+import traceback
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from autograder import PACKAGE
-from autograder.assignment.source import Source
+from autograder.assignment.source import LOOSE_SEED, Source
 from autograder.errors import UserError
-from autograder.judge.results import Result
-from autograder.kit.submission import Submission
+from autograder.parallel import FREE_MEMORY
 from autograder.sandbox.processes import interpreters
 from autograder.sandbox.processes.interpreters import Preloader
 
 if TYPE_CHECKING:
     from autograder.judge.judge import Judge
 
-Judged = tuple[Result, Submission | None]
-Arguments = ParamSpec("Arguments")
+Job = TypeVar("Job")
 Reply = TypeVar("Reply")
+Task = Callable[["Judge", Job], Reply]  # it is sent by name, so it must be a module's own function
+_REINSTALL = "Check the installation with `pip check`, and report this if it is sound."
 _PATIENCE = 3  # seconds for a worker to clean up before it is killed
 
 
 @dataclass(frozen=True)
 class Setup:
-    """With `files`, the source and the cache are relative paths among them."""
+    """What a worker's judge is made from. With `files`, the two paths are relative, among them."""
 
     source: Path
-    cache: Path
-    seed: int
-    confined: bool
+    cache: Path | None = None  # of drawn cases; by default one that lasts for the run
+    seed: int = LOOSE_SEED
+    confined: bool = True
     hidden: Sequence[Path] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
     only: Sequence[str] | None = None  # the exercises whose cases will be needed
@@ -69,28 +70,18 @@ class Worker:
             os.close(their_output)
         self._setup: Setup | None = setup
         self._closing = threading.Lock()
-        self.max_score = 0.0
 
     def ready(self) -> None:
         if self._setup:
             # The working folder may hold students' files, which must never be imported by a judge.
             path = [Path(entry) for entry in sys.path if Path(entry).resolve() != Path.cwd()]
-            self.max_score = self._ask((self._setup, Path.cwd(), path, dict(os.environ)))
+            self._ask((self._setup, Path.cwd(), path, dict(os.environ)))
             self._setup = None
 
-    def run(
-        self,
-        task: "Callable[Concatenate[Judge, Arguments], Reply]",
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Reply:
-        """What `task` returns when it is given the judge. It must be a module's own function."""
+    def run(self, task: Task[Job, Reply], job: Job) -> Reply:
         self.ready()
-        reply: Reply = self._ask((task, args, kwargs))
+        reply: Reply = self._ask((task, job))
         return reply
-
-    def grade(self, student: str, work: Path | Submission) -> Judged:
-        return self.run(_grade, student, work)
 
     def stop(self) -> None:
         with contextlib.suppress(OSError):
@@ -116,13 +107,6 @@ class Worker:
         return reply
 
 
-def _grade(judge: "Judge", student: str, work: Path | Submission) -> Judged:
-    if isinstance(work, Submission):
-        return judge.grade_safely(student, work), None
-    result, submission = judge.grade_path(student, work)
-    return result, submission and replace(submission, beside={})
-
-
 def serve() -> None:
     """Answers requests until its input closes, which also happens if the command is killed."""
     replies = os.fdopen(os.dup(1), "wb")
@@ -134,11 +118,15 @@ def serve() -> None:
         try:
             if first := requests.get():
                 judge = _start(stack, *first)
-                _send(replies, judge.assignment.max_score)
-                for task, args, kwargs in iter(requests.get, None):
-                    _send(replies, task(judge, *args, **kwargs))
+                _send(replies, "ready")
+                for task, job in iter(requests.get, None):
+                    _send(replies, task(judge, job))
         except (UserError, OSError) as error:
             _send(replies, error)
+        except Exception as error:
+            cause = " ".join(traceback.format_exception_only(error)[-1].split())
+            advice = FREE_MEMORY if isinstance(error, MemoryError) else _REINSTALL
+            _send(replies, UserError(f"A grading process failed with {cause}. {advice}"))
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     os._exit(0)  # tearing the interpreter down takes longer than grading ten submissions
 
@@ -165,7 +153,7 @@ def _start(
         (root / name).write_bytes(data)
     judge = Judge(
         Source(root / setup.source),
-        cache=root / setup.cache,
+        cache=setup.cache and root / setup.cache,
         seed=setup.seed,
         confined=setup.confined,
         hidden=setup.hidden,

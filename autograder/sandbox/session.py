@@ -7,6 +7,7 @@ from typing import Any, get_args, get_type_hints
 
 from autograder.kit.limits import Limits
 from autograder.kit.running.runner import Args, Outcome
+from autograder.kit.submission import valid_text
 from autograder.sandbox import messages
 from autograder.sandbox.calls.channel import MEGABYTE, Garbled, TooLarge
 from autograder.sandbox.calls.hangs import KnownHangs
@@ -179,10 +180,6 @@ def _outcome(fields: list[Any]) -> Outcome:
         case [str(status), value, str(error), str(trace), tuple(changed), state] if (
             status in _STATUSES and all(type(place) is int and place >= 0 for place in changed)
         ):
-            return Outcome._make((status, value, _text(error), _text(trace), changed, state))
+            error, trace = valid_text(error[:_MAX_TEXT]), valid_text(trace[:_MAX_TEXT])
+            return Outcome._make((status, value, error, trace, changed, state))
     raise Garbled
-
-
-def _text(text: str) -> str:
-    """A lone surrogate could not be written to any file."""
-    return text[:_MAX_TEXT].encode(errors="replace").decode()

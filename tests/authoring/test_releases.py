@@ -165,7 +165,7 @@ def test_an_untouched_notebook_gets_nothing_whatever_it_carries(notebook, judge)
             passed = nbformat.v4.new_output("stream", text=f"✓ {cell.id}   2 / 2")
             cell.outputs = [nbformat.v4.new_output("execute_result", {"text/plain": "2.0"}), passed]
     nbformat.write(nodes, notebook)
-    result, _ = judge.grade_path("ada", notebook)
+    result, _ = judge.grade_work("ada", notebook)
     assert result.score == 0
     assert {verdict.status for verdict in result.exercises.values()} == {"missing"}
 
@@ -181,7 +181,7 @@ def test_the_one_file_notebook_runs_in_an_empty_folder_and_grades_the_same(
     answer(path, source)
 
     printed = execute(path, tmp_path)
-    result, _ = judge.grade_path("ada", path)
+    result, _ = judge.grade_work("ada", path)
 
     assert all(printed[name].startswith(f"✓ {name}") for name in result.exercises)
     assert list(path.parent.iterdir()) == [path]

@@ -90,7 +90,14 @@ def test_two_runs_at_once_take_turns(handed_in):
 
 def test_ctrl_c_stops_the_run_and_all_its_processes(handed_in):
     handed_in.put("zzz", negate="def negate(x):\n    import time\n    time.sleep(1000)")
-    run = subprocess.Popen(GRADE, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    run = subprocess.Popen(
+        GRADE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell starts background jobs with this signal ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while len(list(handed_in.root.glob("autograded/*/quiz/quiz.ipynb"))) < len(EXPECTED):
         assert run.poll() is None
         time.sleep(0.05)

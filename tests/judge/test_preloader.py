@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from autograder.assignment.source import Source
+from autograder.judge import grade_all
 from autograder.judge.worker import Setup, Worker
 from autograder.kit.submission import Cell, Submission
 from autograder.sandbox.processes.interpreters import can_fork, start_preloader
@@ -36,6 +37,10 @@ def worker(setup, preloader):
     return contextlib.closing(Worker(setup, preloader))
 
 
+def grade_in(worker, work):
+    return worker.run(grade_all._grade, ("ada", work))[0]
+
+
 def family():
     return set(psutil.Process().children(recursive=True))
 
@@ -46,7 +51,7 @@ def test_a_child_inherits_nothing_from_a_judge_that_was_copied_earlier(setup, mo
     with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
         first.ready()
         with worker(setup, preloader) as second:
-            result, _ = second.grade("ada", work)
+            result = grade_in(second, work)
     assert "ValueError: cccss [] False" in result.exercises["predict"].message
 
 
@@ -66,14 +71,13 @@ def test_a_source_finds_the_commands_folder_variables_and_modules(setup, tmp_pat
     monkeypatch.setenv("B", "1")
     changed = replace(setup, source=source.folder)
     with start_preloader(["numpy"]) as preloader, worker(changed, preloader) as judge:
-        judge.ready()
-    assert judge.max_score == 20 + 111
+        assert grade_in(judge, tmp_path / "nothing").max_score == 20 + 111
 
 
 def test_grading_goes_on_when_the_preloader_and_a_fork_server_are_killed(setup, hand_ins):
     before, right = family(), dict(hand_ins)["s0"]
     with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
-        assert first.grade("ada", right)[0].score == 20
+        assert grade_in(first, right).score == 20
         [process] = set(psutil.Process().children()) - before
         _, parent = sorted(process.children(), key=lambda copy: copy.cwd() != os.getcwd())
         process.kill()
@@ -82,7 +86,7 @@ def test_grading_goes_on_when_the_preloader_and_a_fork_server_are_killed(setup, 
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             pass
         with worker(setup, preloader) as second:
-            assert [w.grade("ada", right)[0].score for w in (first, second)] == [20, 20]
+            assert [grade_in(w, right).score for w in (first, second)] == [20, 20]
 
 
 @pytest.mark.parametrize("started", [False, True])
@@ -118,7 +122,7 @@ def test_a_library_that_a_student_imports_is_loaded_once_for_all(setup, hand_ins
     with start_preloader(["numpy"]) as preloader, worker(setup, preloader) as first:
 
         def grade(judge, code):
-            return judge.grade("ada", Submission("a.py", (Cell("code", code),)))[0]
+            return grade_in(judge, Submission("a.py", (Cell("code", code),)))
 
         assert "ValueError: False" in grade(first, asking).exercises["predict"].message
         assert grade(first, f"import matplotlib.pyplot\n{right}").score == 20

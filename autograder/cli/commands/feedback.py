@@ -15,9 +15,8 @@ from autograder.course.intake import own_folder
 from autograder.course.marking_copy import copy_paperwork
 from autograder.course.standings import standings
 from autograder.course.submitted_files import SECRET, digest
-from autograder.judge.pool import cores
 from autograder.lms.uploads import feedback_archive
-from autograder.parallel import processes
+from autograder.parallel import cores, processes
 from autograder.reports.standing import Standing
 from autograder.writing import write_atomic
 

@@ -33,3 +33,8 @@ class Submission:
     @property
     def code(self) -> list[str]:
         return [cell.text for cell in self.cells if cell.kind == "code"]
+
+
+def valid_text(text: str) -> str:
+    """Code and file names can hold lone surrogates, which no file or database accepts."""
+    return text.encode(errors="replace").decode()

@@ -42,7 +42,7 @@ def main() -> int:
     _write(root, {"output": "The grader was stopped before it finished. Tell your instructor."})
     try:
         with _judge(root, chosen, started + 60 * chosen.minutes - _SPARE_SECONDS) as judge:
-            result, _ = judge.grade_path("student", root / "submission")
+            result, _ = judge.grade_work("student", root / "submission")
     except Exception as error:
         result = own_fault("student", 0, error_text(error))
     elapsed = round(time.monotonic() - started)

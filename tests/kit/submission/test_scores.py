@@ -34,7 +34,7 @@ WRONG = "def zero_one_loss(y, y_hat):\n    return y == y_hat\n"
 @pytest.fixture(scope="module")
 def grade():
     with Judge(SOURCE, limits=Limits(statement_seconds=1.5)) as judge:
-        yield lambda path: judge.grade_path("ada", path)[0]
+        yield lambda path: judge.grade_work("ada", path)[0]
 
 
 def code(text):

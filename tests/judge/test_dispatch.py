@@ -1,20 +1,24 @@
 """Many submissions at once: in worker processes, and on a real Dask cluster."""
 
 import contextlib
+import importlib
 import os
 import shutil
 import signal
+import sys
 
 import psutil
 import pytest
 
 from autograder.assignment.source import Source
 from autograder.errors import UserError
-from autograder.judge.pool import grade_all
+from autograder.judge.dispatch import dispatch
+from autograder.judge.grade_all import grade_all
+from autograder.judge.worker import Setup
 
 
-def graded(source, jobs, after_first=lambda: None, **options):
-    with grade_all(source, jobs, **options) as results:
+def graded(source, jobs, after_first=lambda: None, *, confined, **options):
+    with grade_all(Setup(source.folder, confined=confined), jobs, **options) as results:
         found = [next(results)[0]]
         after_first()
         found += [result for result, _ in results]
@@ -99,5 +103,30 @@ def test_the_rest_are_graded_while_every_worker_waits_on_a_sleeper(
     source = Source(shutil.copytree(losses.folder, tmp_path / "losses"))
     with source.checks.open("a") as checks:
         checks.write("from mlkit.checking import Limits\nLIMITS = Limits(call_seconds=600)\n")
-    with grade_all(source, jobs, workers=1, confined=confined) as results:
+    with grade_all(Setup(source.folder, confined=confined), jobs, workers=1) as results:
         assert [next(results)[0].student for _ in range(2)] == ["s0", "s1"]
+
+
+@pytest.fixture
+def tasks(tmp_path, monkeypatch):
+    """A module that workers can import."""
+    (tmp_path / "worker_tasks.py").write_text("import os\ndef run(judge, code): return eval(code)")
+    monkeypatch.syspath_prepend(tmp_path)
+    yield importlib.import_module("worker_tasks")
+    del sys.modules["worker_tasks"]
+
+
+@pytest.mark.parametrize(("job", "cause"), [("bytes(2**60)", "MemoryError"), ("1 / 0", "ZeroDiv")])
+def test_memory_is_blamed_only_when_it_ran_out(losses, confined, tasks, job, cause):
+    setup = Setup(losses.folder, confined=confined, only=["predict"])
+    started = dispatch(setup, tasks.run, [job], if_lost=print)
+    with pytest.raises(UserError, match=cause) as raised, started as replies:
+        list(replies)
+    assert ("Free some memory" in str(raised.value)) == (cause == "MemoryError")
+
+
+def test_a_job_that_kills_every_worker_costs_no_other_job(losses, confined, tasks):
+    setup = Setup(losses.folder, confined=confined, only=["predict"])
+    jobs = ["1", "os._exit(1)", "2"]
+    with dispatch(setup, tasks.run, jobs, if_lost=lambda job, _: job, workers=1) as replies:
+        assert list(replies) == [1, "os._exit(1)", 2]
