@@ -1,15 +1,13 @@
 """Reads a hand-in's files without following links, and tells when they have changed."""
 
 import hashlib
+import math
 import os
 import stat
 from pathlib import Path
-from typing import BinaryIO
 
 from autograder.kit.manifest import KIT_NAME
-
-# Windows has neither flag. Without the second, opening a named pipe would never return.
-READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+from autograder.kit.submission.walk import open_plain, walk
 
 TIMESTAMP, SECRET, RECEIPT = "timestamp.txt", "submission_secret.txt", ".receipt.json"
 PAPERWORK = (TIMESTAMP, SECRET, RECEIPT)  # about a submission, and no part of the work
@@ -19,7 +17,7 @@ _LARGEST_HASHED = 2**30
 def small_file(path: Path) -> bytes | None:
     """The start of an ordinary file. None for a link, or for anything that cannot be read."""
     try:
-        with _open_plain(path) as file:
+        with open_plain(path) as file:
             return file.read(4096)
     except OSError:
         return None
@@ -38,7 +36,7 @@ def content_digest(folder: Path) -> str:
         total.update(repr((name, stat.S_IFMT(status.st_mode), status.st_size)).encode())
         if stat.S_ISREG(status.st_mode) and status.st_size < _LARGEST_HASHED:
             try:
-                with _open_plain(folder / name) as file:
+                with open_plain(folder / name) as file:
                     while block := file.read(2**20):
                         total.update(block)
             except OSError:
@@ -50,27 +48,11 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
 
 
-def _open_plain(path: Path) -> BinaryIO:
-    descriptor = os.open(path, READ_FLAGS | getattr(os, "O_BINARY", 0))
-    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-        os.close(descriptor)
-        raise OSError(f"{path} is not an ordinary file")
-    return open(descriptor, "rb")
-
-
 def _work(folder: Path) -> list[tuple[str, os.stat_result]]:
     """Every file that could bear on a grade. The sandbox brings its own kit."""
-    found, pending = [], [""]
-    while pending:
-        inside = pending.pop()
-        try:
-            with os.scandir(os.path.join(folder, inside)) as entries:
-                for entry in entries:
-                    name = inside + entry.name
-                    if entry.is_dir(follow_symlinks=False):
-                        pending += [name + "/"] * (name != KIT_NAME)
-                    elif name not in PAPERWORK:
-                        found.append((name, entry.stat(follow_symlinks=False)))
-        except OSError:
-            continue  # the reader tells the instructor about it
-    return sorted(found)
+    found = walk(
+        str(folder),
+        lambda path, is_folder: path == KIT_NAME if is_folder else path in PAPERWORK,
+        most=math.inf,  # the reader tells the instructor of too many files, and of closed folders
+    )
+    return sorted((file.path, file.status) for file in found if not file.is_folder)

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import hashlib
-import os
 import posixpath
 import sys
 import unicodedata
@@ -15,6 +14,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.kit.submission import Unreadable
 from autograder.kit.submission.listing import HandedFile, file_entry
+from autograder.kit.submission.walk import walk
 from autograder.kit.submission.zips import MB, ArchiveLimits, is_shadow, members
 from autograder.lms.filenames import Label, without_resubmission_suffix
 from autograder.writing import write_atomic
@@ -128,14 +128,15 @@ def _write(path: Path, data: bytes) -> bool:
 
 def _folder(root: Path) -> Download:
     entries, newest = [], 0.0
-    for folder, inside, files in os.walk(root):
-        links = [name for name in inside if os.path.islink(os.path.join(folder, name))]
-        for path in (Path(folder, name) for name in files + links):
-            shown = unicodedata.normalize("NFC", path.relative_to(root).as_posix())
-            if not is_shadow(shown):
-                entries.append(file_entry(path, shown, EACH.file_mb))
-                newest = max(newest, path.lstat().st_mtime)
-        if len(entries) > WHOLE.files:
-            raise UserError(f"{root} holds over {WHOLE.files:,} files. Give the download alone.")
+    try:
+        for found in walk(str(root), most=WHOLE.files):
+            shown = unicodedata.normalize("NFC", found.path)
+            if not found.is_folder and not is_shadow(shown):
+                entries.append(file_entry(found.place, shown, EACH.file_mb))
+                newest = max(newest, found.status.st_mtime)
+    except Unreadable:
+        raise UserError(
+            f"{root} holds over {WHOLE.files:,} files. Give the download alone."
+        ) from None
     entries.sort(key=lambda entry: entry.path)
     return Download(entries, datetime.fromtimestamp(newest).isoformat(timespec="seconds"))

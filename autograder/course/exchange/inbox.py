@@ -12,10 +12,11 @@ from pathlib import Path
 from autograder.console import progress
 from autograder.course import intake
 from autograder.course.course import Course
-from autograder.course.exchange.entries import Bounds, Refused, copy, survey
+from autograder.course.exchange.entries import Bounds, copy, survey
 from autograder.course.policies import read_rules
 from autograder.course.submitted_files import content_digest
 from autograder.course.times import UTC, from_stamp, shown
+from autograder.kit.submission import Unreadable
 
 # `nbgrader submit` notes the time and then copies, so an honest stamp is a little early.
 COPYING = timedelta(seconds=5)
@@ -73,7 +74,7 @@ def collect_inbox(course: Course, request: Request) -> Collected:
                 try:
                     _take(course, request, student, entry, outcome)
                     break
-                except Refused as why:
+                except Unreadable as why:
                     outcome.problems.append(f"{entry.path.name} was not collected: {why}")
             advance()
         shutil.rmtree(course.state / "collecting", ignore_errors=True)
@@ -88,7 +89,7 @@ def _entries(
         try:
             claimed = from_stamp(stamp.rpartition("+")[0] or stamp)
             entries.append(_InboxFolder(path, *survey(path, request.bounds), claimed))
-        except Refused as why:
+        except Unreadable as why:
             outcome.problems.append(f"{path.name} was not collected: {why}")
     for entry in entries:
         first = min(entries, key=lambda other: other.touched)
@@ -137,7 +138,7 @@ def _take(
         outcome.unchanged += 1
         return
     if course.submitted(student, assignment).parent.is_symlink():
-        raise Refused("the student's folder in submitted/ is a link")
+        raise Unreadable("the student's folder in submitted/ is a link")
     staged = course.state / "collecting"
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir()

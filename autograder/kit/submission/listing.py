@@ -1,6 +1,7 @@
 """Lists the student's own files in a folder or a zip, without following links."""
 
 import contextlib
+import errno
 import functools
 import io
 import os
@@ -11,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..manifest import KIT_NAME
-from . import Unreadable
+from . import Unreadable, valid_text
 from .formats import ZIP
+from .walk import open_plain, walk
 from .zips import MB, ArchiveLimits, is_shadow, members
 
 MAX_ZIP_DEPTH = 3
@@ -40,7 +42,7 @@ class HandedFile:
 
 def file_entry(path: Path | str, shown: str, file_mb: int) -> HandedFile:
     status = os.lstat(path)
-    shown = shown.encode(errors="replace").decode()  # a name on disk need not be valid text
+    shown = valid_text(shown)
     if not stat.S_ISREG(status.st_mode):
         kind = "a link, and links are never followed" if os.path.islink(path) else "not a file"
         return _refused(shown, f"{shown} is {kind}. Hand in the notebook itself.")
@@ -49,10 +51,8 @@ def file_entry(path: Path | str, shown: str, file_mb: int) -> HandedFile:
         return _refused(shown, f"{shown} is larger than the limit of {file_mb} MB. {advice}")
 
     def read(most: int | None) -> bytes:
-        # The flags hold even if the file was swapped for a link or a pipe after it was listed.
-        flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
         try:
-            with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
+            with open_plain(path) as file:
                 return file.read(status.st_size if most is None else most) or b""
         except PermissionError:
             raise Unreadable(_closed(shown)) from None
@@ -61,25 +61,21 @@ def file_entry(path: Path | str, shown: str, file_mb: int) -> HandedFile:
 
 
 def folder_entries(folder: Path, limits: ArchiveLimits) -> list[HandedFile]:
-    entries, waiting, seen = [], [(str(folder), "")], 0
-    while waiting:
-        directory, prefix = waiting.pop()
-        if not os.access(directory, os.R_OK | os.X_OK):
-            shown = prefix.encode(errors="replace").decode()
+    entries = []
+
+    def closed(inside: str, error: OSError) -> None:
+        if error.errno == errno.EACCES:
+            shown = valid_text(inside)
             entries.append(_refused(shown + "…", _closed(shown or "The folder")))
-            continue
-        with os.scandir(directory) as items:
-            for item in items:
-                seen += 1
-                if seen > limits.files:
-                    raise Unreadable(
-                        f"The submission holds over {limits.files:,} files. Hand in only the work."
-                    )
-                if not item.is_dir(follow_symlinks=False):
-                    if _is_theirs(item.name):
-                        entries.append(file_entry(item.path, prefix + item.name, limits.file_mb))
-                elif _is_their_folder(item.name) and len(prefix) < 500:
-                    waiting.append((item.path, f"{prefix}{item.name}/"))
+        elif error.errno != errno.ENAMETOOLONG:
+            raise error
+
+    def skip(path: str, is_folder: bool) -> bool:
+        return not (_is_their_folder(posixpath.basename(path)) if is_folder else _is_theirs(path))
+
+    for found in walk(str(folder), skip, closed, limits.files):
+        if not found.is_folder:
+            entries.append(file_entry(found.place, found.path, limits.file_mb))
     return sorted(entries, key=lambda entry: entry.path)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from . import Unreadable
+from .walk import MOST_FILES
 
 MB = 2**20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError)
@@ -25,7 +26,7 @@ _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 class ArchiveLimits:
     """The defaults suit one student's archive."""
 
-    files: int = 5000
+    files: int = MOST_FILES
     file_mb: int = 100
     total_mb: int = 500
 
@@ -81,26 +82,6 @@ def members(
         if sum(member.size for member in found if not member.problem) > limits.total_mb * MB:
             raise Unreadable(f"{name} expands to over {limits.total_mb:,} MB. Zip only the work.")
         yield found
-
-
-def unpack(
-    archive: Path | IO[bytes], into: Path, limits: ArchiveLimits = ArchiveLimits()
-) -> list[str]:
-    """Expands into a new or empty folder. Returns a sentence on each file that was left out."""
-    left_out = []
-    with members(archive, limits) as found:
-        into.mkdir(parents=True, exist_ok=True)
-        for member in found:
-            try:
-                data, target = member.read(), into / member.name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("xb") as file:
-                    file.write(data)
-            except Unreadable as problem:
-                left_out.append(str(problem))
-            except (FileExistsError, NotADirectoryError):
-                left_out.append(f"{member.name} has the same name as another file in the archive.")
-    return left_out
 
 
 def is_shadow(path: str) -> bool:
