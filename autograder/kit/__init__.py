@@ -5,11 +5,52 @@ from an environment that has nothing installed yet.
 """
 
 import importlib
+import sys
+from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
-from .notebook.lesson_calls import check, experiment, finish, show, start
+silent = False  # while a submission is being loaded, the calls below return at once
 
-__all__ = ["check", "experiment", "finish", "show", "start"]
+
+def start() -> None:
+    """Say whether this environment has everything that the assignment needs."""
+    if not silent:
+        from .manifest import report
+
+        report()
+
+
+def check(exercise: str) -> None:
+    """Check one of your functions, by name, and show the verdict."""
+    if not silent:
+        from .notebook import self_check
+
+        self_check.check(exercise, sys._getframe(1).f_globals)
+
+
+def experiment(function: Callable[..., Any]) -> None:
+    """Run an experiment on your functions, draw what happens, and show the verdict."""
+    if not silent:
+        from .notebook import self_check
+
+        self_check.check(function.__name__, sys._getframe(1).f_globals)
+
+
+def show(function: Callable[[], Any]) -> None:
+    """Run an ungraded illustration and draw the panels it returns, or say what it waits for."""
+    if not silent:
+        from .notebook import self_check
+
+        self_check.show(function)
+
+
+def finish() -> None:
+    """Check everything, add up the points, and say what to hand in."""
+    if not silent:
+        from .notebook import self_check
+
+        self_check.finish(sys._getframe(1).f_globals)
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -2,75 +2,60 @@
 
 import _thread
 import contextlib
-import shutil
 import signal
+import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
+from types import ModuleType
 
 import pytest
 
-from .limits import Limits
-from .manifest import KIT_NAME, manifest
-from .notebook import lesson_calls, self_check
+from .manifest import manifest
+from .notebook import self_check
 from .notebook.loader import Loaded, Stopped, load
-from .notebook.magics import code_cells
 from .running.quiet import quietly
-from .submission.find_answers import progress_by_file, rank
-
-_NOT_COPIED = shutil.ignore_patterns(".*", KIT_NAME, "__pycache__", "*venv", "site-packages")
+from .running.runner import lesson_names
+from .submission import Missing, Unreadable
+from .submission.reader import read_submission
 
 
 @pytest.fixture(scope="module")
 def notebook(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[Loaded]:
-    """The saved notebook beside the test file, picked and loaded as the grader would."""
-    cells = _answer(request.path)
-    # A copy, because loading runs the notebook, which may write files.
-    folder = tmp_path_factory.mktemp("notebook") / "copy"
-    with contextlib.suppress(shutil.Error):  # raised last, for files that could not be copied
-        shutil.copytree(request.path.parent, folder, symlinks=True, ignore=_NOT_COPIED)
+    """The work in the test file's folder, picked, read and loaded as the grader does it."""
+    name, functions, limits = manifest()["name"], manifest()["functions"], self_check.limits()
+    try:
+        work = read_submission(request.path.parent, name, functions, limits)
+    except (Unreadable, Missing) as why:
+        raise pytest.fail.Exception(str(why), pytrace=False) from None
+    print(f"Checking {work.file} as it was last saved.", *work.notes)
+    folder = tmp_path_factory.mktemp("notebook")  # loading runs the code, which may write files
+    work.write_beside(folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.syspath_prepend(folder)
         patch.setenv("MPLBACKEND", "Agg")
-        patch.setattr(lesson_calls, "silent", True)
+        patch.setattr(f"{__package__}.silent", True)
+        patch.setitem(sys.modules, "__main__", main := ModuleType("__main__"))
         with quietly():
-            seconds = Limits().statement_seconds
-            loaded = load(cells, lambda _: _stopped_after(seconds), manifest()["functions"])
+            given, seconds = lesson_names(manifest()["given"]), limits.statement_seconds
+            loaded = load(
+                work.code, lambda _: _stopped_after(seconds), functions, given, vars(main)
+            )
         yield loaded
 
 
 @pytest.mark.parametrize("exercise", manifest()["exercises"])
 def test_exercise(notebook: Loaded, exercise: str) -> None:
     try:
-        with _stopped_after(Limits().exercise_seconds):
+        with _stopped_after(self_check.limits().exercise_seconds):
             verdict = self_check.verdict(exercise, notebook.namespace)
         problem = "" if verdict.status == "passed" else verdict.text(exercise)
     except Stopped as why:
         problem = f"✗ {exercise}\n  {why}"
     if problem:
         pytest.fail("\n".join([problem, *notebook.notes]), pytrace=False)
-
-
-def _answer(test_file: Path) -> list[str]:
-    name = manifest()["name"]
-    files, damaged = {}, []
-    for path in sorted(test_file.parent.iterdir()):
-        if path.suffix.lower() in (".ipynb", ".py") and path != test_file and path.name[0] != ".":
-            try:
-                files[path.name] = code_cells(path)
-            except (OSError, ValueError, SyntaxError, LookupError, TypeError, AttributeError):
-                damaged.append(path.name)
-    found = progress_by_file(files, manifest()["functions"])
-    if damaged and not any(any(written.values()) for written in found.values()):
-        pytest.fail(f"{damaged[0]} cannot be read. Open it and save it again.", pytrace=False)
-    if not files:
-        pytest.fail(f"There is no notebook here. Save {name}.ipynb in this folder.", pytrace=False)
-    best = max(files, key=lambda f: rank(f, f.lower().endswith(".ipynb"), found[f], name))
-    print(f"Checking {best} as it was last saved.")
-    return files[best]
 
 
 @contextlib.contextmanager

@@ -12,10 +12,11 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.kit.limits import MB
 from autograder.kit.submission import Unreadable
 from autograder.kit.submission.listing import HandedFile, file_entry
 from autograder.kit.submission.walk import walk
-from autograder.kit.submission.zips import MB, ArchiveLimits, is_shadow, members
+from autograder.kit.submission.zips import ArchiveLimits, is_shadow, members
 from autograder.lms.filenames import Label, without_resubmission_suffix
 from autograder.writing import write_atomic
 

@@ -28,4 +28,4 @@ def supply_kit() -> None:
     """Both names then mean the same modules, and the lesson's kit calls return at once."""
     if not any(isinstance(finder, _KitFinder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _KitFinder())
-    vars(importlib.import_module("autograder.kit.notebook.lesson_calls"))["silent"] = True
+    vars(importlib.import_module("autograder.kit"))["silent"] = True

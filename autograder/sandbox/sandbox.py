@@ -83,7 +83,9 @@ class Sandbox:
             try:
                 if folder is None or not scratch.empty(folder):
                     folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._root))
-                scratch.fill(folder, submission.beside, self._user)
+                submission.write_beside(folder)
+                if self._user is not None:
+                    scratch.hand_over(folder, self._user)
                 return Monitor(self._launcher, folder, libraries, self._limits)
             except OSError as error:
                 raise SandboxError(f"The sandbox could not start: {error.strerror}.") from error

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, get_args, get_type_hints
 
-from autograder.kit.limits import Limits
+from autograder.kit.limits import MB, Limits
 from autograder.kit.running.runner import Args, Outcome
 from autograder.kit.submission import valid_text
 from autograder.sandbox import messages
-from autograder.sandbox.calls.channel import MEGABYTE, Garbled, TooLarge
+from autograder.sandbox.calls.channel import Garbled, TooLarge
 from autograder.sandbox.calls.hangs import KnownHangs
 from autograder.sandbox.calls.reference_server import StandIns
 from autograder.sandbox.calls.timed_loading import TimedLoading
@@ -132,7 +132,7 @@ class Session:
             self._called, channel.received = True, 0
             channel.send(*request)
             while (message := channel.receive()) != ["done"]:
-                if channel.received > _BATCH_REPLIES * self._limits.reply_mb * MEGABYTE:
+                if channel.received > _BATCH_REPLIES * self._limits.reply_mb * MB:
                     raise TooLarge
                 match message:
                     case ["stand-in", str(name)] if name in self._stand_ins:

@@ -68,4 +68,20 @@ def test_a_damaged_notebook_is_named(release):
     (release / "losses.ipynb").write_text('{"cells": [')
     status, output = run_pytest(release)
     assert status == 1
-    assert "losses.ipynb cannot be read" in output
+    assert "losses.ipynb is cut off" in output
+
+
+def test_the_lessons_imports_outlive_their_deleted_cell_as_in_the_grade(release):
+    code = "\n".join(read_lesson(SOURCE).solutions.values())
+    assert "np." in code and "import" not in code
+    (release / "drafts").mkdir()
+    (release / "drafts/mine.txt").write_text(code)
+    status, output = run_pytest(release)
+    assert (status, "9 passed" in output) == (0, True), output
+
+
+def test_the_assignments_own_limits_hold(release):
+    with (release / "mlkit/assignment/checks.py").open("a") as checks:
+        checks.write("from mlkit.checking import Limits\nLIMITS = Limits(exercise_seconds=2)\n")
+    save(release, "losses.ipynb", log_loss="def log_loss(y, p):\n    while True: pass")
+    assert "still running after 2 seconds" in run_pytest(release)[1]

@@ -47,7 +47,7 @@ def survey(entry: Path, bounds: Bounds) -> tuple[int, int]:
 
 
 def copy(entry: Path, owner: int, into: Path, kits: Path, bounds: Bounds) -> Copied:
-    """A fault in `entry` raises Unreadable. A fault in writing, such as a full disk, is an OSError."""
+    """A fault in `entry` raises Unreadable. One in writing, such as a full disk, is an OSError."""
     left_out, touched, room = [], 0, bounds.folder_bytes
     with _opened(entry) as top:
         if os.fstat(top).st_uid != owner:

@@ -64,7 +64,8 @@ def load(
     holds the lesson's imports and helpers, which outlive a deleted cell in a notebook too.
     `into` is the namespace to fill, if it should be a module's.
     """
-    loader = _Loader(guard, functions, given or {}, {} if into is None else into)
+    given = {name: value for name, value in (given or {}).items() if name not in functions}
+    loader = _Loader(guard, functions, given, {} if into is None else into)
     statements: list[Statement] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

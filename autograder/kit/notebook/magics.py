@@ -2,14 +2,14 @@
 
 import ast
 import importlib
-import json
 import re
 import shlex
 import sys
 from collections.abc import Callable
-from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
+
+from ..submission.formats import parse
 
 # `timeit` is not among these: what is defined under it is thrown away in a notebook too.
 _RUN_THEIR_CODE = ("time", "capture", "prun", "memit")
@@ -17,19 +17,6 @@ _PYLAB = "import numpy, numpy as np, matplotlib, matplotlib.pyplot as plt\nfrom 
 _AUTOMAGIC = re.compile(r"\A\s*(?=(?:pip|conda) install |(?:cd|ls) [^=(])")
 _IPYTHONS = re.compile(r"[%!?]|>>>|In \[|\A\s")  # magics, help, pasted prompts, an indented cell
 _OPTIONS = re.compile(r"\A(?:\s*--[a-z-]+|\s*-[qr]\b)*\s*")
-_COLABS = re.compile(
-    r"(?m)^# Commented out IPython magic.*\n(?:#.*\n){0,9}?# %%(\w+) ?(.*)\n((?:#.*\n?)*)"
-)
-
-
-def from_colab(script: str) -> str:
-    """Colab's download as a script turns the whole of a cell under a magic into comments."""
-
-    def restored(cell: re.Match[str]) -> str:
-        name, line, code = cell[1], cell[2], re.sub(r"(?m)^# ?", "", cell[3])
-        return f"get_ipython().run_cell_magic{(name, line, code)!r}\n"
-
-    return _COLABS.sub(restored, script)
 
 
 def to_python(cell: str) -> str:
@@ -94,8 +81,10 @@ class Shell:
     def run_line_magic(self, name: str, line: str = "") -> Any:
         if name == "run":
             target = next(word for word in shlex.split(line) if not word.startswith("-"))
-            for cell in code_cells(Path(target if Path(target).suffix else f"{target}.py")):
-                self._run(cell)
+            path = Path(target if Path(target).suffix else f"{target}.py")
+            for cell in parse(path.read_bytes(), target)[0]:
+                if cell.kind == "code":
+                    self._run(cell.text)
         elif name in _RUN_THEIR_CODE:
             caller, code = sys._getframe(1), _OPTIONS.sub("", line)
             is_value = [type(node) for node in ast.parse(code).body] == [ast.Expr]
@@ -110,11 +99,3 @@ class Shell:
 
     def system(self, command: str) -> None:
         """Shell commands are never run: they would install packages or fetch files."""
-
-
-def code_cells(path: Path) -> list[str]:
-    """The code of one of the student's own notebooks or scripts."""
-    if path.suffix.lower() != ".ipynb":
-        return [from_colab(decode_source(path.read_bytes()))]
-    cells = json.loads(path.read_bytes(), strict=False)["cells"]
-    return ["".join(c.get("source") or "") for c in cells if c.get("cell_type") == "code"]

@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from .. import plots
 from ..checking import generate
@@ -17,6 +17,7 @@ from ..checking.complaints import Complaint, require_returned
 from ..checking.rules import Exercise, Experiment, Holds, declared
 from ..checking.run_exercise import Examination
 from ..checking.run_experiment import run_experiment
+from ..limits import Limits
 from ..manifest import RECORDING, manifest
 from ..running.quiet import quietly
 from ..running.runner import LocalRunner, Namespace, seeded
@@ -126,9 +127,16 @@ def _display(panels: Sequence[plots.Panel]) -> None:
     pyplot.close(figure)
 
 
-@functools.cache
+def limits() -> Limits:
+    return cast(Limits, _checks().get("LIMITS", Limits()))
+
+
+def _checks() -> Namespace:
+    return vars(importlib.import_module("..assignment.checks", __package__))
+
+
 def _exercises() -> dict[str, Exercise | Experiment]:
-    return declared(vars(importlib.import_module("..assignment.checks", __package__)))
+    return declared(_checks())
 
 
 def _recorded(name: str) -> bytes:

@@ -1,8 +1,13 @@
 """Finds and reads the work in a hand-in, for the judge and for `pytest` alike."""
 
+import errno
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+
+_BAD_NAME = ("EEXIST", "EILSEQ", "EINVAL", "EISDIR", "ENAMETOOLONG", "ENOTDIR")
 
 
 class Unreadable(Exception):
@@ -33,6 +38,18 @@ class Submission:
     @property
     def code(self) -> list[str]:
         return [cell.text for cell in self.cells if cell.kind == "code"]
+
+    def write_beside(self, folder: Path) -> None:
+        """Makes an empty folder the one that the code runs in."""
+        for name, data in self.beside.items():
+            if folder in (path := Path(os.path.normpath(folder / name))).parents:
+                try:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(data)
+                except (OSError, ValueError) as error:
+                    # An archive can hold names that no folder can. A full disk is another matter.
+                    if errno.errorcode[getattr(error, "errno", errno.EINVAL)] not in _BAD_NAME:
+                        raise
 
 
 def valid_text(text: str) -> str:

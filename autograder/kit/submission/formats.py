@@ -4,13 +4,11 @@ import io
 import json
 import re
 import tokenize
-from collections.abc import Iterator
 from importlib.util import decode_source
 from typing import Any
 
-from ..notebook.magics import from_colab
+from ..limits import MB
 from . import Cell, Unreadable
-from .zips import MB
 
 MAX_TEXT_MB = 10  # code and prose; saved output does not count
 MAX_CELLS = 20_000
@@ -34,6 +32,9 @@ _PYTHON_LINE = re.compile(
                  | (?:while|for)[ \t][^:\n]{1,200}:[ \t]*(?:$|pass\b) | raise[ \t]+[A-Z] | pass$
                  | [^\W\d][\w.]*(?:\(|[ \t]*=) )""",
     re.MULTILINE | re.VERBOSE,
+)
+_COLABS = re.compile(
+    r"(?m)^# Commented out IPython magic.*\n(?:#.*\n){0,9}?# %%(\w+) ?(.*)\n((?:#.*\n?)*)"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -76,7 +77,7 @@ def _script(data: bytes, name: str) -> Cell:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         if re.search("(?i)puny|idna", encoding):  # for host names; they take quadratic time
             raise LookupError(encoding)
-        text = from_colab(decode_source(data))
+        text = _from_colab(decode_source(data))
     except (SyntaxError, ValueError, LookupError):
         raise Unreadable(
             f"{name} is not text that Python can read. Save it as UTF-8 and hand it in again."
@@ -84,6 +85,16 @@ def _script(data: bytes, name: str) -> Cell:
     if not _PYTHON_LINE.search(text):
         raise Unreadable(f"{name} is not a notebook and holds no Python code. {AGAIN}")
     return Cell("code", _text(text))
+
+
+def _from_colab(script: str) -> str:
+    """Colab's download as a script turns the whole of a cell under a magic into comments."""
+
+    def restored(cell: re.Match[str]) -> str:
+        name, line, code = cell[1], cell[2], re.sub(r"(?m)^# ?", "", cell[3])
+        return f"get_ipython().run_cell_magic{(name, line, code)!r}\n"
+
+    return _COLABS.sub(restored, script)
 
 
 def _notebook(data: bytes, name: str) -> tuple[Cell, ...]:
@@ -101,8 +112,6 @@ def _notebook(data: bytes, name: str) -> tuple[Cell, ...]:
         raise Unreadable(f"{name} is JSON, but has no cells, so it is not a notebook. {AGAIN}")
     if len(found) > MAX_CELLS:
         raise _too_long(name)
-    if not isinstance(notebook.get("cells"), list):
-        found = list(_upgraded(found))
     return tuple(_cell(cell) for cell in found)
 
 
@@ -118,23 +127,12 @@ def _damage(data: bytes, error: Exception) -> str:
     return "is damaged: its JSON cannot be read"
 
 
-def _upgraded(cells: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Versions 2 and 3. Outputs are left behind, as their faults would stop the conversion."""
-    from nbformat import from_dict
-    from nbformat.v4.convert import upgrade_cell
-
-    for old in cells:
-        cell = _cell(old)
-        kind = "heading" if old.get("cell_type") == "heading" else cell.kind
-        level = old["level"] if old.get("level") in range(1, 7) else 1
-        fields = {"input" if kind == "code" else "source": cell.text, "level": int(level)}
-        bare = {"cell_type": kind, "metadata": dict(cell.metadata), "outputs": [], **fields}
-        yield {**upgrade_cell(from_dict(bare)), "id": ""}  # its new id would be random
-
-
 def _cell(cell: dict[str, Any]) -> Cell:
     kind = _text(cell.get("cell_type")).lower() or "code"
     text = _text(cell.get("source") or cell.get("input") or cell.get("code") or cell.get("text"))
+    if kind == "heading":  # in versions 2 and 3 of the format
+        level = int(cell["level"]) if cell.get("level") in range(1, 7) else 1
+        text = f"{'#' * level} {' '.join(text.splitlines())}"
     # Only nbgrader's own flat fields are of use, and the rest could be of any size or depth.
     metadata = cell.get("metadata")
     fields = metadata.get("nbgrader") if isinstance(metadata, dict) else None

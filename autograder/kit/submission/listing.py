@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..limits import MB
 from ..manifest import KIT_NAME
 from . import Unreadable, valid_text
 from .formats import ZIP
 from .walk import open_plain, walk
-from .zips import MB, ArchiveLimits, is_shadow, members
+from .zips import ArchiveLimits, is_shadow, members
 
 MAX_ZIP_DEPTH = 3
 CHECKPOINTS = ".ipynb_checkpoints"

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..limits import Limits
+from ..limits import MB, Limits
 from . import Missing, Submission, Unreadable, formats
 from .find_answers import progress
 from .listing import CHECKPOINTS, HandedFile, file_entry, folder_entries, with_zips_opened
 from .pick_file import Candidate, choose, listed
-from .zips import MB, ArchiveLimits
+from .zips import ArchiveLimits
 
 DEFAULT_LIMITS = Limits()
 UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots

@@ -13,10 +13,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
+from ..limits import MB
 from . import Unreadable
 from .walk import MOST_FILES
 
-MB = 2**20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError)
 _DAMAGE_OR_ODDITY = (*_DAMAGE, ValueError, NotImplementedError, RuntimeError, OverflowError)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1

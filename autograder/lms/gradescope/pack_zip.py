@@ -22,7 +22,6 @@ _JUDGE_NEEDS = (
     "ipython",
     "landlockpy",
     "matplotlib",
-    "nbformat",
     "numpy",
 )
 _STUDENTS_USE = ("pandas", "scikit-learn", "scipy", "tqdm")

@@ -9,7 +9,6 @@ from autograder.kit.running import wire
 
 _LENGTH = struct.Struct("!I")
 _CHUNK = 1 << 16
-MEGABYTE = 1 << 20
 # Decoded, a byte of brackets or commas takes far more memory and time than a byte of an array.
 _COST_OF_AN_ITEM = 8
 

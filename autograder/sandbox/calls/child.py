@@ -23,12 +23,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kit.limits import Limits
+from autograder.kit.limits import MB, Limits
 from autograder.kit.notebook import loader
 from autograder.kit.running import runner
 from autograder.kit.running.runner import LocalRunner, Namespace, Outcome
 from autograder.sandbox import messages
-from autograder.sandbox.calls.channel import MEGABYTE, Channel, frame, weight
+from autograder.sandbox.calls.channel import Channel, frame, weight
 from autograder.sandbox.calls.hangs import StackSampler
 from autograder.sandbox.calls.relay import Relay
 from autograder.sandbox.calls.replacements import Replacements
@@ -66,7 +66,7 @@ class RequestLoop:
         self, main: socket.socket, line: socket.socket, runner: LocalRunner, limits: Limits
     ) -> None:
         self._judge = Channel(main)
-        self._relay = Relay(Channel(line, limits.reply_mb * MEGABYTE), {})
+        self._relay = Relay(Channel(line, limits.reply_mb * MB), {})
         self._runner = runner
         self._limits = limits
         self._pid = _getpid()
@@ -124,7 +124,7 @@ class RequestLoop:
         given: Namespace,
         functions: list[str],
     ) -> None:
-        headroom = min(self._limits.memory_mb // 8, _HEADROOM_MB) * MEGABYTE
+        headroom = min(self._limits.memory_mb // 8, _HEADROOM_MB) * MB
 
         @contextlib.contextmanager
         def guard(number: int) -> Iterator[None]:
@@ -216,7 +216,7 @@ class RequestLoop:
             data = frame("outcome", *outcome)
         except MemoryError:
             data = b""
-        if not data or weight(data) > self._limits.reply_mb * MEGABYTE:
+        if not data or weight(data) > self._limits.reply_mb * MB:
             outcome = Outcome("died", error=messages.reply(self._limits))
             data = frame("outcome", *outcome)
         self._judge.write(data)
@@ -224,7 +224,7 @@ class RequestLoop:
 
     def _printed(self, count: int) -> None:
         self._output += count
-        if self._output > self._limits.output_mb * MEGABYTE:
+        if self._output > self._limits.output_mb * MB:
             self._output = 0
             why = messages.output(self._limits)
             self._settled = Outcome("died", error=why)

@@ -18,8 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kit.limits import Limits
-from autograder.sandbox.calls.channel import MEGABYTE, Channel
+from autograder.kit.limits import MB, Limits
+from autograder.sandbox.calls.channel import Channel
 from autograder.sandbox.calls.relay import Relay
 from autograder.sandbox.confinement import confine
 from autograder.sandbox.processes import usage
@@ -36,7 +36,7 @@ class ReferenceServer:
         self._fork = fork
         self._cpu_before = 0.0
         self._thread: threading.Thread | None = None
-        self._relay = Relay(Channel(line, limits.reply_mb * MEGABYTE), {})
+        self._relay = Relay(Channel(line, limits.reply_mb * MB), {})
 
     def start(self, stand_ins: StandIns) -> None:
         if not self._fork:
@@ -84,7 +84,7 @@ class ReferenceServer:
         gc.freeze()  # the judge's garbage must not be finalised twice
         confine.die_with(judge)
         confine.close_descriptors([self._line.fileno()])
-        confine.limit_resources(min(self._limits.memory_mb, 512) * MEGABYTE, 0)
+        confine.limit_resources(min(self._limits.memory_mb, 512) * MB, 0)
         sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
         warnings.simplefilter("ignore")
         if torch := sys.modules.get("torch"):

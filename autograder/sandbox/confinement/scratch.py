@@ -1,39 +1,18 @@
-"""Fills, measures and empties the one folder that student code may write to."""
+"""Measures and empties the one folder that student code may write to."""
 
 import contextlib
-import errno
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
-_BAD_NAME = {
-    errno.EEXIST,
-    errno.EILSEQ,
-    errno.EINVAL,
-    errno.EISDIR,
-    errno.ENAMETOOLONG,
-    errno.ENOTDIR,
-}
 _SMALLEST = 16384  # what any entry counts for, so that the limit also bounds how many there are
 
 
-def fill(folder: Path, files: Mapping[str, bytes], owner: int | None) -> None:
-    for name, data in files.items():
-        path = Path(os.path.normpath(folder / name))
-        if folder in path.parents:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
-            except (OSError, ValueError) as error:
-                # An archive can hold names that no folder can. A full disk is another matter.
-                if getattr(error, "errno", errno.EINVAL) not in _BAD_NAME:
-                    raise
-    if owner is not None:
-        for path in (folder, *folder.rglob("*")):
-            os.chown(path, owner, owner, follow_symlinks=False)
+def hand_over(folder: Path, owner: int) -> None:
+    for path in (folder, *folder.rglob("*")):
+        os.chown(path, owner, owner, follow_symlinks=False)
 
 
 def size(folder: Path, enough: float = float("inf")) -> float:

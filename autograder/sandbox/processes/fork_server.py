@@ -15,11 +15,11 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.kit.limits import Limits
+from autograder.kit.limits import MB, Limits
 from autograder.kit.running.runner import LocalRunner, lesson_names
 from autograder.sandbox import messages
 from autograder.sandbox.calls import child
-from autograder.sandbox.calls.channel import MEGABYTE, Channel, Closed
+from autograder.sandbox.calls.channel import Channel, Closed
 from autograder.sandbox.confinement import confine, scratch
 from autograder.sandbox.mlkit_alias import supply_kit
 from autograder.sandbox.processes import thread_pools, warm_up
@@ -46,8 +46,7 @@ class ForkServer:
         load_libraries(settings["packages"], self._font_cache)
         self._runner = LocalRunner({}, settings["given"], settings["functions"])
         self._functions = settings["functions"]
-        lesson = lesson_names(settings["given"])
-        self._given = {name: lesson[name] for name in lesson if name not in self._functions}
+        self._given = lesson_names(settings["given"])
         self._confinement = confine.Confinement(
             settings["confined"], settings["hidden"], settings["user"]
         )
@@ -82,7 +81,7 @@ class ForkServer:
             try:
                 move_home(folder)
                 limits = self._limits
-                confine.limit_resources(limits.memory_mb * MEGABYTE, limits.file_mb * MEGABYTE)
+                confine.limit_resources(limits.memory_mb * MB, limits.file_mb * MB)
                 self._confinement.enter(folder, keep=[main.fileno(), line.fileno()])
                 loop = child.RequestLoop(main, line, self._runner, limits)
             except Exception:

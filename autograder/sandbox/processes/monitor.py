@@ -11,16 +11,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from autograder.kit.limits import Limits
+from autograder.kit.limits import MB, Limits
 from autograder.sandbox import messages
-from autograder.sandbox.calls.channel import (
-    MEGABYTE,
-    Channel,
-    Closed,
-    Garbled,
-    SandboxError,
-    TooLarge,
-)
+from autograder.sandbox.calls.channel import Channel, Closed, Garbled, SandboxError, TooLarge
 from autograder.sandbox.calls.reference_server import ReferenceServer
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.processes import usage
@@ -73,9 +66,9 @@ class Monitor:
         self.threads = 1  # at the last check
         self._launcher, self._folder, self._limits = launcher, folder, limits
         self._code: int | None = None
-        self._room = scratch.size(folder) + limits.scratch_mb * MEGABYTE
+        self._room = scratch.size(folder) + limits.scratch_mb * MB
         (main, their_main), (line, their_line) = socket.socketpair(), socket.socketpair()
-        self.channel = Channel(main, limits.reply_mb * MEGABYTE)
+        self.channel = Channel(main, limits.reply_mb * MB)
         self.reference_server = ReferenceServer(line, limits, can_fork())
         try:
             with their_main, their_line:
@@ -85,10 +78,10 @@ class Monitor:
             line.close()
             raise
         self._await_ready()
-        self.channel = Channel(main, limits.reply_mb * MEGABYTE, self._waiting)
+        self.channel = Channel(main, limits.reply_mb * MB, self._waiting)
         main.settimeout(TICK)
         self._last = [self.read(), usage.Reading()]
-        self._memory = self._last[0].memory + limits.memory_mb * MEGABYTE
+        self._memory = self._last[0].memory + limits.memory_mb * MB
         self._ticks = 0
         self._ticked = time.monotonic()
         self._lapped = True
@@ -129,7 +122,7 @@ class Monitor:
         self.threads = reading.threads
         used = scratch.size(self._folder, self._room)
         if sys.platform == "linux":
-            largest = self._limits.file_mb * MEGABYTE
+            largest = self._limits.file_mb * MB
             used += scratch.deleted_size(self.pid, self._folder, largest, mapped)
         if used > self._room:
             raise OverQuota("died", messages.scratch(self._limits))
