@@ -13,29 +13,46 @@ from mlkit.checking import (
     Holds,
     Kind,
     Made,
-    Matches,
     arrays,
     experiment,
+    fixed,
     generators,
+    holds,
     in_other_states,
     indices,
     is_round,
     labels,
+    matches_reference,
     parts,
     randomness,
     repeatable,
     require,
+    require_even,
+    require_fair_parts,
     require_fair_shuffle,
     require_shared_out,
     require_shuffled,
     seeded_rng,
     sizes,
-    surprising,
+    some,
 )
 from mlkit.plots import Panel, Series
 
-# Random functions are judged by their properties. Only the tests of fair shuffling can fail a
-# right answer, by the bounds in `mlkit.checking.chance`: less than once in 10^7 runs in all.
+# ---- What the two random functions share
+#
+# They are judged by their properties. Only the tests of fair shuffling can fail a right answer, by
+# the bound in `surprising`: less than once in 10^7 runs in all.
+
+FEW_TRIES = 24  # at a smaller failing input, where each try takes several calls or fits
+TELLING_STATES = 30  # fewer states of `rng` can prove no unfairness
+
+
+def with_rng(*args):
+    return st.tuples(*map(st.just, args), generators())
+
+
+def seeded_cases(*cases):
+    return [(*case, seeded_rng(seed)) for seed, case in enumerate(cases)]
 
 
 def explained(verify, cause):
@@ -70,12 +87,13 @@ def name_of_fault(student, verify, *args):
     return None
 
 
-def shuffles(verify, cause, group, *, states):
+def is_shuffled(verify, cause, group, arguments, *, states):
     """A rule on what the groups of rows that `verify` finds are like over many states of `rng`."""
 
+    @holds(with_rng(*arguments), count=1, shrink=0)
     def check(student, n, *others):
         calls, draws = in_other_states((n, *others), states), []
-        for call, result in zip(calls, repeatable(student, calls, 3), strict=True):
+        for call, result in zip(calls, repeatable(student, calls, repeats=3), strict=True):
             try:
                 draws.append(verify(result, *call[:-1]))
             except Complaint:
@@ -83,16 +101,38 @@ def shuffles(verify, cause, group, *, states):
                 raise
         require_shuffled(draws, n, group)
         if group == "part":
-            require_fair_parts(draws, n)
-        if states > 30:  # fewer can prove no unfairness
+            require_fair_parts(draws, n, PARTS)
+        if states > TELLING_STATES:
             require_fair_shuffle(draws, n, group)
 
     return check
 
 
+def favours_no_stretch(first_half, arguments):
+    """A slight lean, as from swapping each row with any other, shows only over many rows.
+
+    The ten rows at each end are not counted, since a right answer may sort its folds by them.
+    """
+    n, states, stretches = 1000, 40, np.array([10, 300, 550, 800, 990])
+
+    @holds(with_rng(n, *arguments), count=1, shrink=0)
+    def check(student, *args):
+        rows = np.concatenate(list(map(first_half, student.many(in_other_states(args, states)))))
+        counts = np.histogram(rows, stretches - 0.5)[0]
+        text = "Over many states of `rng`, some rows lean to one part."
+        for count, length in zip(counts, np.diff(stretches), strict=True):
+            require_even(count, states * length, min(len(rows) / states / n, 1), text)
+
+    return check
+
+
+# ---- train_val_test_split
+
 PARTS = ("training", "validation", "test")
 RATIOS = [(0.5, 0.3, 0.2), (0.6, 0.2, 0.2), (0.7, 0.2, 0.1), (0.2, 0.5, 0.3), (0.4, 0.2, 0.4)]
-PROBES = np.array([(0.5, 0.3, 0.2), (0.15, 0.6, 0.25)])
+# Two splits of this many rows tell the ways of misreading `fractions` apart.
+PROBES, PROBE_ROWS = np.array([(0.5, 0.3, 0.2), (0.15, 0.6, 0.25)]), 400
+SAME_SHARE = 0.006  # just over the two rows that a part may be off by
 
 
 def three_parts(result):
@@ -112,23 +152,26 @@ def verify_split(result, n, fractions):
 
 
 def cause_of_bad_split(student, complaint, n, fractions, rng):
+    """The name of the mistake, from the sizes that larger splits get."""
     if complaint.kind == Kind.RAISED:
         is_inexact = fractions[0] + fractions[1] + fractions[2] != 1
         is_fussy = is_inexact and name_of_fault(student, verify_split, n, (0.5, 0.25, 0.25)) is None
         return "exact_sum_demanded" if is_fussy and not complaint.name else None
     if complaint.kind != Kind.VALUES:
         return None
-    calls = [(400, tuple(f), seeded_rng(seed)) for seed in (0, 1) for f in PROBES.tolist()]
+    calls = [(PROBE_ROWS, tuple(f), seeded_rng(seed)) for seed in (0, 1) for f in PROBES.tolist()]
     found = [three_parts(result) for result in student.many(calls)]
-    shares, again = np.reshape([[len(rows) / 400 for rows in own] for own in found], (2, 2, 3))
+    shares, again = np.reshape(
+        [[len(rows) / PROBE_ROWS for rows in own] for own in found], (2, 2, 3)
+    )
 
     def are(expected):
-        return np.abs(shares - np.asarray(expected)).max() < 0.006
+        return np.abs(shares - np.asarray(expected)).max() < SAME_SHARE
 
-    if np.abs(shares - again).max() > 0.006:
+    if np.abs(shares - again).max() > SAME_SHARE:
         return "sizes_left_to_chance"
     if are(PROBES):
-        return name_of_fault(student, verify_split, 400, RATIOS[0])
+        return name_of_fault(student, verify_split, PROBE_ROWS, RATIOS[0])
     if are(shares[0]):
         return "fractions_ignored"
     a, b, _ = PROBES.T
@@ -143,59 +186,21 @@ def cause_of_bad_split(student, complaint, n, fractions, rng):
     return None
 
 
-def require_fair_parts(draws, n):
-    groups = zip(PARTS, zip(*draws, strict=True), strict=True)
-    counts = {name: np.bincount(np.concatenate(own), minlength=n) for name, own in groups}
-    for name, count in counts.items():
-        text = f"In {len(draws)} different states of `rng` the {name} part held the same rows."
-        require(count[count > 0].min() < len(draws), text, "one_part_never_changes")
-    for name, count in counts.items():
-        require(
-            not surprising(count, len(draws), count.mean() / len(draws)),
-            f"Over {len(draws)} states of `rng`, row {count.argmax()} was in the {name} part "
-            f"{count.max()} times, and row {count.argmin()} {count.min()} times.",
-            "partly_shuffled",
-        )
-        # The count of a part's rows in a fixed set is hypergeometric, which obeys the same bound.
-        sets = np.array([np.arange(n) < n // 2, np.arange(n) < n // 4, np.arange(n) % 2 == 0])
-        require(
-            not surprising(np.inner(sets, count), count.sum(), sets.mean(axis=1)),
-            f"Over {len(draws)} states of `rng`, the {name} part favoured rows by their number.",
-            "partly_shuffled",
-        )
-
-
+@holds(with_rng(4, (0.5, 0.25, 0.25)), count=1, shrink=0)
 def gives_every_row_a_turn(student, n, *others):
     """On four rows, a shuffle that never leaves a row where it was shows within 96 states."""
-    results = student.many(in_other_states((n, *others), 96))
+    states = 96
+    results = student.many(in_other_states((n, *others), states))
     for name, own in zip(PARTS, zip(*map(three_parts, results), strict=True), strict=True):
         count = (np.concatenate(own)[:, None] == np.arange(n)).sum(axis=0)
-        text = f"In 96 states of `rng`, row {count.argmin()} was in the {name} part {count.min()}"
-        is_fair = not surprising(count, 96, min(count.mean() / 96, 1))
-        require(is_fair, f"{text} times, and others far more often.", "partly_shuffled")
-
-
-def favours_no_stretch(first_half, *others):
-    """A slight lean, as from swapping each row with any other, shows only over many rows.
-
-    The ten rows at each end are not counted, since a right answer may sort its folds by them.
-    """
-
-    def check(student, n, *args):
-        halves = [first_half(result) for result in student.many(in_other_states((n, *args), 40))]
-        rows, ends = np.concatenate(halves), np.array([10, 300, 550, 800, 990])
-        counts, trials = np.histogram(rows, ends - 0.5)[0], len(halves) * np.diff(ends)
-        chance = min(len(rows) / len(halves) / n, 1)
-        is_fair = not any(map(surprising, counts, trials, [chance] * len(counts)))
-        require(
-            is_fair, "Over many states of `rng`, some rows lean to one part.", "partly_shuffled"
-        )
-
-    return Holds(with_rng(1000, *others), check=check, count=1, shrink=0)
+        text = f"In {states} states of `rng`, row {count.argmin()} was in the {name} part"
+        text += f" {count.min()} times, and others far more often."
+        require_even(count, states, min(count.mean() / states, 1), text)
 
 
 @st.composite
 def splits(draw, low=24, high=150):
+    """Three fractions in thousandths, each at least a tenth."""
     if is_round():
         return draw(st.integers(10, 30)), draw(st.sampled_from(RATIOS)), draw(generators())
     thousandths = 100 + np.diff([0, *np.sort(draw(randomness()).integers(0, 701, 2)), 700])
@@ -208,18 +213,10 @@ def splits_with_a_tiny_part(draw):
     return draw(sizes(10, 24)), (0.6, 0.38, 0.02), draw(generators())
 
 
-def with_rng(*args):
-    return st.tuples(*map(st.just, args), generators())
-
-
-def seeded_cases(*cases):
-    return [(*case, seeded_rng(seed)) for seed, case in enumerate(cases)]
-
-
 sound_split = functools.partial(
     Holds, check=explained(verify_split, cause_of_bad_split), direct=True
 )
-SPLIT_RULE = verify_split, cause_of_bad_split, "part"
+shuffled_split = functools.partial(is_shuffled, verify_split, cause_of_bad_split, "part")
 # Sizes that round all down, all up and to halves, and sums that floats miss on either side.
 AWKWARD_SPLITS = seeded_cases(
     (10, (0.7, 0.2, 0.1)),
@@ -234,23 +231,20 @@ AWKWARD_SPLITS = seeded_cases(
     (2003, (0.6543, 0.2222, 0.1235)),
 )
 
+TINY_PART = "a part too small to hold a whole row"
+
 train_val_test_split = Exercise(
-    sound_split(splits(), count=6, examples=AWKWARD_SPLITS, shrink=24),
+    sound_split(splits(), count=6, examples=AWKWARD_SPLITS, shrink=FEW_TRIES),
     # 32 states are enough to expose a single row, or pair of rows, that never moves.
-    Holds(
-        with_rng(60, (0.4, 0.35, 0.25)), check=shuffles(*SPLIT_RULE, states=32), count=1, shrink=0
-    ),
-    Holds(with_rng(4, (0.5, 0.25, 0.25)), check=gives_every_row_a_turn, count=1, shrink=0),
-    favours_no_stretch(lambda result: three_parts(result)[0], (0.5, 0.25, 0.25)),
-    Holds(with_rng(143, RATIOS[2]), check=shuffles(*SPLIT_RULE, states=5), count=1, shrink=0),
-    sound_split(
-        splits_with_a_tiny_part(),
-        count=2,
-        edge="a part too small to hold a whole row",
-        shrink=6,
-    ),
+    shuffled_split((60, (0.4, 0.35, 0.25)), states=32),
+    gives_every_row_a_turn,
+    favours_no_stretch(lambda result: three_parts(result)[0], [(0.5, 0.25, 0.25)]),
+    shuffled_split((143, (0.7, 0.2, 0.1)), states=5),  # no part's size is a whole number
+    sound_split(splits_with_a_tiny_part(), count=2, edge=TINY_PART, shrink=6),
     points=3,
 )
+
+# ---- k_fold_indices
 
 
 def length(value):
@@ -296,7 +290,8 @@ def require_one_turn_each(pairs, n, k):
         elif complaint.name == "rows_shared" and len(set(map(frozenset, held_out))) == 1:
             complaint.name = "same_fold_every_time"
         elif complaint.name == "rows_shared" and n > 300 and 0.55 < share < 0.78:
-            complaint.name = "drawn_afresh_for_each_fold"  # independent parts miss about a third
+            # On this many rows, parts that are drawn independently cover about two thirds.
+            complaint.name = "drawn_afresh_for_each_fold"
         raise
 
 
@@ -324,6 +319,7 @@ def verify_folds(result, n, k):
 
 
 def cause_of_bad_folds(student, complaint, n, k, rng):
+    """The name of the mistake, from 403 rows in 5 folds: many rows, and a remainder of several."""
     if complaint.kind != Kind.RAISED:
         return name_of_fault(student, verify_folds, 403, 5)
     is_fussy = n % k and name_of_fault(student, verify_folds, n - n % k + k, k) is None
@@ -345,24 +341,25 @@ def one_row_each(draw):
 sound_folds = functools.partial(
     Holds, check=explained(verify_folds, cause_of_bad_folds), direct=True
 )
-FOLD_RULE = verify_folds, cause_of_bad_folds, "fold"
+shuffled_folds = functools.partial(is_shuffled, verify_folds, cause_of_bad_folds, "fold")
+# (n, k) with and without a remainder, and with more folds than rows in a fold.
 REMAINDERS = seeded_cases((6, 3), (7, 2), (8, 3), (13, 4), (9, 7), (61, 14), (601, 3))
 
+LEAVE_ONE_OUT = "as many folds as rows"
+
 k_fold_indices = Exercise(
-    sound_folds(foldings(), count=4, examples=REMAINDERS, shrink=24),
+    sound_folds(foldings(), count=4, examples=REMAINDERS, shrink=FEW_TRIES),
     # With two folds, 44 states expose a single row, or pair of rows, that never moves.
-    Holds(with_rng(61, 2), check=shuffles(*FOLD_RULE, states=44), count=1, shrink=0),
-    favours_no_stretch(lambda result: pairs_in(result, 1000, 2)[0][1], 2),
-    Holds(with_rng(120, 4), check=shuffles(*FOLD_RULE, states=5), count=1, shrink=0),
+    shuffled_folds((61, 2), states=44),
+    favours_no_stretch(lambda result: pairs_in(result, 1000, 2)[0][1], [2]),
+    shuffled_folds((120, 4), states=5),  # with no remainder
     sound_folds(
-        one_row_each(),
-        count=1,
-        examples=seeded_cases((2, 2)),
-        edge="as many folds as rows",
-        shrink=4,
+        one_row_each(), count=1, examples=seeded_cases((2, 2)), edge=LEAVE_ONE_OUT, shrink=4
     ),
     points=4,
 )
+
+# ---- cross_validate
 
 
 def model(name, setting):
@@ -424,16 +421,21 @@ def one_at_a_time(folds):
 
 PART_OF_THE_ROWS = "folds that leave some rows out"
 
-cross_validate = Exercise(
-    Matches(validations(), count=6, shrink=24),
-    Matches(validations(TWO, columns=ONE, scale=0.2), count=2, shrink=24),
-    Matches(validations(sizes(11, 12), sizes(10, 11), scale=100), count=1, shrink=0),
-    Matches(validations(keep=first_alone), count=2, edge="a single fold", shrink=16),
-    Matches(validations(keep=with_rows_left_out), count=2, edge=PART_OF_THE_ROWS, shrink=16),
-    Matches(validations(TWO, TWO, keep=one_at_a_time), count=1, edge="one-row parts", shrink=16),
+cross_validate = matches_reference(
+    some(validations(), 6, shrink=FEW_TRIES),
+    some(validations(TWO, columns=ONE, scale=0.2), 2, shrink=FEW_TRIES),  # errors below 1
+    some(validations(sizes(11, 12), sizes(10, 11), scale=100), 1, shrink=0),
+    edges={
+        "a single fold": some(validations(keep=first_alone), 2),
+        PART_OF_THE_ROWS: some(validations(keep=with_rows_left_out), 2),
+        "one-row parts": some(validations(TWO, TWO, keep=one_at_a_time), 1),
+    },
+    shrink=16,
     points=4,
 )
 
+# ---- select_model
+#
 # A choice says little, so these contests were searched for. Each gives the labels at x = 0 to 6,
 # each row's fold, and the candidates. Their validation errors are at least 5% apart, and every
 # known wrong way of choosing picks a loser in three or more of them.
@@ -482,42 +484,38 @@ def large_contests(draw):
     return candidates, X.round(2), y.round(2), folds_named(np.arange(40) % 2)
 
 
-def unusual(edge, *cases):
-    return Matches(st.sampled_from(cases), count=0, examples=cases, edge=edge, shrink=0)
-
-
 RISING = "0325587", "0101010"  # a line fits these far better than their mean does
-CLOSE = [RIDGE, model("kernel_ridge", 8.1)]
+CLOSE = [RIDGE, model("kernel_ridge", 8.1)]  # their errors are all but equal
 TWINS = [0, 0, 4, 4, 0, 0, 4]  # each row has its like in the other fold
 HOLD_OUT = [(np.array([0, 1]), np.array([2]))]
 # Both predict the same for the row midway between two others, with different training errors.
 TIED = (*contest("0490000", RISING[1], NEAREST[1::-1], x=[0, 2, 1, 0, 0, 0, 0])[:3], HOLD_OUT)
 
-select_model = Exercise(
-    Matches(
-        contests(), count=3, examples=[contest(*c) for c in CONTESTS], round_cases=False, shrink=8
-    ),
-    Matches(large_contests(), count=1, shrink=0),
-    unusual(
-        "an exact tie",
-        contest(*RISING, [RIDGE, RIDGE]),
-        contest(*RISING, [MEAN, LINE, LINE, MEAN, LINE], ["fir", "ash", "yew", "oak", "elm"]),
-    ),
-    unusual("an exact tie between different models", TIED),
-    unusual("very large errors", contest(*RISING, [MEAN, LINE, RIDGE], scale=1e10)),
-    unusual(
-        "errors that differ only a little",
-        contest(*RISING, [MEAN, LINE], scale=0.002),
-        contest(*RISING, CLOSE[::-1]),
-        contest(*RISING, [MEAN, LINE], scale=1e-6),
-    ),
-    unusual(
-        "an error of exactly 0", contest("2255225", "0000111", [MEAN, NEAREST[0], RIDGE], x=TWINS)
-    ),
-    unusual("a single candidate", contest(*RISING, [LINE])),
-    unusual(PART_OF_THE_ROWS, (*contest("0129200", RISING[1], [MEAN, LINE])[:3], HOLD_OUT)),
+select_model = matches_reference(
+    some(contests(), 3, examples=[contest(*c) for c in CONTESTS], round_cases=False, shrink=8),
+    some(large_contests(), 1, shrink=0),
+    edges={
+        "an exact tie": fixed(
+            contest(*RISING, [RIDGE, RIDGE]),
+            contest(*RISING, [MEAN, LINE, LINE, MEAN, LINE], ["fir", "ash", "yew", "oak", "elm"]),
+        ),
+        "an exact tie between different models": fixed(TIED),
+        "very large errors": fixed(contest(*RISING, [MEAN, LINE, RIDGE], scale=1e10)),
+        "errors that differ only a little": fixed(
+            contest(*RISING, [MEAN, LINE], scale=0.002),
+            contest(*RISING, CLOSE[::-1]),
+            contest(*RISING, [MEAN, LINE], scale=1e-6),
+        ),
+        "an error of exactly 0": fixed(
+            contest("2255225", "0000111", [MEAN, NEAREST[0], RIDGE], x=TWINS)
+        ),
+        "a single candidate": fixed(contest(*RISING, [LINE])),
+        PART_OF_THE_ROWS: fixed((*contest("0129200", RISING[1], [MEAN, LINE])[:3], HOLD_OUT)),
+    },
     points=3,
 )
+
+# ---- learning_curve
 
 
 @st.composite
@@ -543,16 +541,23 @@ def out_of_order(chosen, n):
     return [chosen[1], chosen[2], chosen[0], chosen[1]]
 
 
-learning_curve = Exercise(
-    Matches(curves(), count=5, shrink=24),
-    Matches(curves(ROWS, sizes(2, 5), ONE, 0.2, from_two_to_all), count=2, shrink=24),
-    Matches(curves(sizes(110, 130), sizes(210, 260), scale=100), count=1, shrink=0),
-    Matches(curves(keep=out_of_order), count=2, edge="sizes that fall or repeat", shrink=16),
-    Matches(curves(keep=lambda chosen, n: chosen[:1]), count=1, edge="a single size", shrink=16),
-    Matches(curves(tests=ONE), count=1, edge="a single test row", shrink=16),
+SMALL_CURVES = curves(tests=sizes(2, 5), columns=ONE, scale=0.2, keep=from_two_to_all)
+
+learning_curve = matches_reference(
+    some(curves(), 5, shrink=FEW_TRIES),
+    some(SMALL_CURVES, 2, shrink=FEW_TRIES),
+    some(curves(sizes(110, 130), sizes(210, 260), scale=100), 1, shrink=0),
+    edges={
+        "sizes that fall or repeat": some(curves(keep=out_of_order), 2),
+        "a single size": some(curves(keep=lambda chosen, n: chosen[:1]), 1),
+        "a single test row": some(curves(tests=ONE), 1),
+    },
+    shrink=16,
     points=3,
 )
 
+# ---- Experiments
+#
 # An experiment's result is settled by its data, which are screened with a wider margin than is then
 # asked for. The rows are independent, so consecutive ones make a fair fold or part.
 ERROR = "mean squared error"
@@ -570,6 +575,7 @@ def cubic_in_folds(rng):
 
 
 def is_clear_u(run, setup):
+    """The U is deep but fits the plot, and degree 3 wins by more than rounding could undo."""
     result = run(**setup)
     errors, (best, second) = result["validation"], np.sort(result["validation"])[:2]
     is_deep = min(errors[0], errors[-1]) > 4 * best and errors.max() < 1000
@@ -615,6 +621,7 @@ def wide_data_in_parts(rng):
 
 
 def is_clear_choice(run, setup):
+    """Both extremes lose widely, and one λ wins by more than rounding could undo."""
     result = run(**setup)
     (weakest, chosen, strongest), (best, second) = result["test"], np.sort(result["validation"])[:2]
     return min(weakest, strongest) > 2.5 * chosen and weakest < 100 and second > 1.02 * best
@@ -651,12 +658,13 @@ def choose_lambda(result, setup):
 
 
 def growing_cubic(rng):
-    x, y = data.cubic(1256, label_noise=1, seed=rng)
+    x, y = data.cubic(256 + 1000, label_noise=1, seed=rng)
     rows = {"X": x[:256, None], "y": y[:256], "X_test": x[256:, None], "y_test": y[256:]}
     return rows | {"sizes": [8, 16, 32, 64, 128, 256]}
 
 
 def is_clear_closing(run, setup):
+    """The curves start far apart as in a textbook, and end near 1, the variance of the noise."""
     result = run(**setup)
     (training, test), line = result["degree 5"], result["degree 1"]
     is_level = np.abs([training[-1] - 1, test[-1] - 1]).max() < 0.15

@@ -5,31 +5,33 @@ from hypothesis import strategies as st
 
 from mlkit import data
 from mlkit.checking import (
-    Exercise,
     Made,
-    Matches,
     arrays,
+    every_table_shape,
     experiment,
     is_round,
     labels,
+    matches_reference,
     numbers,
     randomness,
     require,
     sizes,
+    some,
+    tables,
 )
 from mlkit.plots import Panel, Series
 
 ROWS = sizes(2, 12, smallest=1)
 ONE = st.just(1)
 MANY = sizes(150, 300, smallest=1)
-COLUMNS = sizes(2, 6, smallest=1)
-SQUARE = st.shared(sizes(2, 5), key="square")  # here a stray transpose raises no error
+
+# ---- predict
 
 
 @st.composite
-def linear_models(draw, rows=ROWS, columns=COLUMNS):
-    n, d = draw(rows), draw(columns)
-    return draw(arrays((n, d))), draw(arrays(d, -3, 3)), draw(numbers())
+def linear_models(draw, table):
+    X = draw(table)
+    return X, draw(arrays(X.shape[1], -3, 3)), draw(numbers())
 
 
 @st.composite
@@ -38,23 +40,79 @@ def house_models(draw):
     return X, draw(arrays(4, -30, 30)), draw(numbers(-100, 100))
 
 
+predict = matches_reference(
+    every_table_shape(linear_models), some(house_models(), 2, shrink=0), points=2
+)
+
+# ---- squared_loss and absolute_loss
+
+
 @st.composite
 def paired_vectors(draw, rows=ROWS):
+    """Errors both below and far above 1, where a square and an absolute value part ways."""
     n, scale = draw(rows), 1 if is_round() else draw(st.sampled_from([1, 0.1, 1, 200]))
     return draw(arrays(n, -4 * scale, 6 * scale)), draw(arrays(n, -4 * scale, 6 * scale))
 
 
+squared_loss = absolute_loss = matches_reference(
+    paired_vectors(),
+    some(paired_vectors(MANY), 2),
+    edges={"a single sample": some(paired_vectors(ONE), 6)},
+    points=2,
+)
+
+# ---- zero_one_loss
+
+
 @st.composite
 def paired_labels(draw, rows=ROWS, first=0):
+    """Labels from `first` up. A third of the guesses are right on purpose."""
     n, classes = draw(rows), draw(sizes(2, 7))
     y, guess, is_right = draw(labels(n, classes)), draw(labels(n, classes)), draw(labels(n, 3)) == 2
     return first + y, first + np.where(is_right, y, guess)
+
+
+LARGE = 10**6  # `np.isclose` takes this label and the next for equal
+NEIGHBOURS = np.array([LARGE, LARGE]), np.array([LARGE, LARGE + 1])
+THREE_CLASSES = np.array([0, 1, 2, 0, 2]), np.array([2, 1, 0, 0, 1])
+
+zero_one_loss = matches_reference(
+    paired_labels(),
+    some(paired_labels(MANY), 2),
+    examples=[THREE_CLASSES],
+    edges={
+        "a single sample": some(paired_labels(ONE), 6),
+        "negative labels": some(paired_labels(first=-2), 6),
+        "very large labels": some(paired_labels(first=LARGE), 4, examples=[NEIGHBOURS]),
+    },
+    points=2,
+)
+
+# ---- log_loss
 
 
 @st.composite
 def probabilities(draw, rows=ROWS, low=0.05, high=0.95):
     n = draw(rows)
     return draw(labels(n, 2)).astype(float), draw(arrays(n, low, high))
+
+
+GUARDED = 5e-5  # the stub allows adding 1e-7, which at p = 0.001 moves the loss by 1.4e-5 of itself
+EXTREMES = np.array([1.0, 0.0, 1.0, 0.0]), np.array([0.001, 0.999, 0.999, 0.001])
+NEAR_THE_ENDS = probabilities(low=0.001, high=0.02) | probabilities(low=0.98, high=0.999)
+
+log_loss = matches_reference(
+    probabilities(),
+    some(probabilities(MANY), 2),
+    edges={
+        "a single sample": some(probabilities(ONE), 6),
+        "probabilities near 0 or 1": some(NEAR_THE_ENDS, 6, examples=[EXTREMES]),
+    },
+    tolerance=GUARDED,
+    points=3,
+)
+
+# ---- softmax_cross_entropy
 
 
 @st.composite
@@ -77,100 +135,60 @@ def rows_at_different_levels(draw):
     return y, logits + draw(arrays((len(y), 1), -990, 990)).round()
 
 
-LOSSES = [("pinball", 0.75), ("huber", 1.0), ("pinball", 0.1)]
-
-
-@st.composite
-def risks(draw, rows=ROWS, columns=COLUMNS, losses=LOSSES):
-    X, w, b = draw(linear_models(rows, columns))
-    name, setting = draw(st.sampled_from(losses))
-    return Made(f"mlkit.models.{name}", (setting,)), X, draw(arrays(len(X))), w, b
-
-
-predict = Exercise(
-    Matches(linear_models()),
-    Matches(linear_models(SQUARE, SQUARE), count=2),
-    Matches(house_models(), count=2, shrink=0),
-    Matches(linear_models(rows=ONE), count=4, edge="a single row"),
-    Matches(linear_models(columns=ONE), count=4, edge="a single feature"),
-    points=2,
-)
-
-
-def per_sample_regression_loss():
-    return Exercise(
-        Matches(paired_vectors()),
-        Matches(paired_vectors(MANY), count=2),
-        Matches(paired_vectors(ONE), count=6, edge="a single sample"),
-        points=2,
-    )
-
-
-squared_loss = per_sample_regression_loss()
-absolute_loss = per_sample_regression_loss()
-
-NEIGHBOURS = np.array([10**6, 10**6]), np.array([10**6, 10**6 + 1])
-
-zero_one_loss = Exercise(
-    Matches(paired_labels(), examples=[(np.array([0, 1, 2, 0, 2]), np.array([2, 1, 0, 0, 1]))]),
-    Matches(paired_labels(MANY), count=2),
-    Matches(paired_labels(ONE), count=6, edge="a single sample"),
-    Matches(paired_labels(first=-2), count=6, edge="negative labels"),
-    Matches(paired_labels(first=10**6), count=4, examples=[NEIGHBOURS], edge="very large labels"),
-    points=2,
-)
-
-GUARDED = 5e-5  # adding 1e-7 to p = 0.001 moves the loss by 1.4e-5 of itself
-EXTREMES = (np.array([1.0, 0.0, 1.0, 0.0]), np.array([0.001, 0.999, 0.999, 0.001]))
-NEAR_THE_ENDS = probabilities(low=0.001, high=0.02) | probabilities(low=0.98, high=0.999)
-
-log_loss = Exercise(
-    Matches(probabilities(), tolerance=GUARDED),
-    Matches(probabilities(MANY), count=2, tolerance=GUARDED),
-    Matches(probabilities(ONE), count=6, edge="a single sample", tolerance=GUARDED),
-    Matches(
-        NEAR_THE_ENDS,
-        count=6,
-        examples=[EXTREMES],
-        edge="probabilities near 0 or 1",
-        tolerance=GUARDED,
-    ),
-    points=3,
-)
-
-FAR_APART = [
+FAR_APART = [  # at the bounds that the stub states
     (np.array([0, 1]), np.array([[1000.0, -1000.0], [1000.0, -1000.0]])),
     (np.array([0, 1]), np.array([[-1000.0, -1000.0], [1000.0, 999.0]])),
 ]
 
-softmax_cross_entropy = Exercise(
+softmax_cross_entropy = matches_reference(
     # On mild logits a guard such as log(p + 1e-9) does no harm, so it fails only the edges.
-    Matches(scored_classes(low=-2, high=3), tolerance=GUARDED),
-    Matches(scored_blobs(), count=2, shrink=0, tolerance=GUARDED),
-    Matches(scored_classes(ONE, -2, 3), count=4, edge="a single sample", tolerance=GUARDED),
-    Matches(scored_classes(low=-1000, high=1000), count=8, examples=FAR_APART, edge="large logits"),
-    Matches(rows_at_different_levels(), count=6, edge="large logits"),
-    Matches(scored_classes(low=-20, high=20), count=6, edge="confident logits"),
+    some(scored_classes(low=-2, high=3), 24, tolerance=GUARDED),
+    some(scored_blobs(), 2, shrink=0, tolerance=GUARDED),
+    edges={
+        "a single sample": some(scored_classes(ONE, -2, 3), 4, tolerance=GUARDED),
+        "large logits": [
+            some(scored_classes(low=-1000, high=1000), 8, examples=FAR_APART),
+            some(rows_at_different_levels(), 6),
+        ],
+        "confident logits": some(scored_classes(low=-20, high=20), 6),
+    },
     points=4,
 )
+
+# ---- empirical_risk
+
+LOSSES = [("pinball", 0.75), ("huber", 1.0), ("pinball", 0.1)]  # pinball shows swapped arguments
+
+
+@st.composite
+def risks(draw, table, losses=LOSSES):
+    X, w, b = draw(linear_models(table))
+    name, setting = draw(st.sampled_from(losses))
+    return Made(f"mlkit.models.{name}", (setting,)), X, draw(arrays(len(X))), w, b
 
 
 @st.composite
 def risks_with_exact_predictions(draw):
-    loss, X, y, w, b = draw(risks(sizes(3, 9, smallest=2)))
+    loss, X, y, w, b = draw(risks(tables(sizes(3, 9, smallest=2))))
     X[0], y[0] = 0, b
     return loss, X, y, w, b
 
 
-empirical_risk = Exercise(
-    Matches(risks(), count=18),
-    Matches(risks(losses=[("relative", 1.0)]), count=4),  # it needs more than y - ŷ
-    Matches(risks(MANY), count=2),
-    Matches(risks_with_exact_predictions(), count=2, edge="an exact prediction"),
-    Matches(risks(rows=ONE), count=4, edge="a single row"),
-    Matches(risks(columns=ONE), count=4, edge="a single feature"),
+empirical_risk = matches_reference(
+    some(risks(tables()), 18),
+    some(risks(tables(), losses=[("relative", 1.0)]), 4),  # it needs more than y - ŷ
+    some(risks(tables(MANY)), 2),
+    edges={
+        "an exact prediction": some(risks_with_exact_predictions(), 2),
+        "a single row": some(risks(tables(rows=ONE)), 4),
+        "a single feature": some(risks(tables(columns=ONE)), 4),
+    },
     points=3,
 )
+
+# ---- Experiments. Each one's `screen` asks for a wider margin than the student is then held to.
+
+SLOPE_STEP = 2.5  # between the slopes that are tried, so the best of them can be this far off
 
 
 def best(weights, risks):
@@ -200,12 +218,12 @@ def plot_risks(result, setup):
     ]
 
 
-@experiment(
-    points=1,
-    data=line_with_grids,
-    plot=plot_risks,
-    screen=lambda run, setup: 35 < true_slope(setup) < 65,
-)
+def is_near_the_middle(run, setup):
+    """The line's true slope is 50, and the bowl should have two clear sides in the plot."""
+    return 35 < true_slope(setup) < 65
+
+
+@experiment(points=1, data=line_with_grids, plot=plot_risks, screen=is_near_the_middle)
 def risk_minimum(result, setup):
     """The risk is a bowl, and its lowest point is the weight that fits the samples best."""
     theta, slope = best(setup["thetas"], result["one sample"]), true_slope(setup)
@@ -216,7 +234,7 @@ def risk_minimum(result, setup):
     )
     found = best(setup["slopes"], result["noisy line"])
     require(
-        abs(found - slope) <= 2.5,
+        abs(found - slope) <= SLOPE_STEP,
         f"On the noisy line the risk should be least near θ = {slope:.0f}, not at {found:g}.",
     )
 
@@ -233,10 +251,11 @@ def shifts(result, setup):
 
 
 def is_clear_cut(run, setup):
+    """No minimum is near an end of the slopes, and only the squared loss's moves."""
     result = run(**setup)
     squared, absolute = shifts(result, setup)
     is_inside = all(30 <= best(setup["slopes"], risks) <= 125 for risks in result.values())
-    return is_inside and squared >= 35 and abs(absolute) <= 2.5
+    return is_inside and squared >= 35 and abs(absolute) <= SLOPE_STEP
 
 
 def plot_outlier(result, setup):

@@ -9,15 +9,16 @@ from numpy.polynomial.polynomial import polyvander
 
 from mlkit import data, models
 from mlkit.checking import (
-    Exercise,
-    Matches,
     arrays,
     experiment,
+    fixed,
     is_round,
+    matches_reference,
     numbers,
     randomness,
     require,
     sizes,
+    some,
 )
 from mlkit.plots import Panel, Series
 
@@ -30,30 +31,32 @@ def pair(values, number):
     return np.array(values, dtype=float), number
 
 
+# ---- polynomial_features
+
+
 @st.composite
 def inputs_and_degrees(draw, rows, degrees, reach=2.5):
+    """Inputs up to `reach`, and not quite as far below 0, so that they are not centred."""
     return draw(arrays(draw(rows), -0.8 * reach, reach)), draw(degrees)
 
 
 LOW_DEGREES = sizes(2, 5, smallest=1)
 
-polynomial_features = Exercise(
-    Matches(inputs_and_degrees(LENGTHS, LOW_DEGREES), count=9, examples=[pair([2, -3, 0.5], 4)]),
-    Matches(
-        inputs_and_degrees(MANY, sizes(6, 15), reach=1.2),
-        count=1,
-        examples=[pair([1.1, -0.9], 16)],
-    ),
-    Matches(inputs_and_degrees(ONE, LOW_DEGREES), count=2, edge="a single sample"),
-    Matches(inputs_and_degrees(LENGTHS, ONE), count=2, edge="degree 1"),
-    Matches(
-        inputs_and_degrees(LENGTHS, LOW_DEGREES),
-        count=0,
-        examples=[pair([1, 0, 1, -1], 3)],
-        edge="zeros or repeated values",
-    ),
+HIGH_DEGREES = inputs_and_degrees(MANY, sizes(6, 15), reach=1.2)  # near 1, so no column swamps all
+ORDINARY_INPUTS = inputs_and_degrees(LENGTHS, LOW_DEGREES)
+
+polynomial_features = matches_reference(
+    some(ORDINARY_INPUTS, 9, examples=[pair([2, -3, 0.5], 4)]),
+    some(HIGH_DEGREES, 1, examples=[pair([1.1, -0.9], 16)]),
+    edges={
+        "a single sample": some(inputs_and_degrees(ONE, LOW_DEGREES), 2),
+        "degree 1": some(inputs_and_degrees(LENGTHS, ONE), 2),
+        "zeros or repeated values": some(ORDINARY_INPUTS, 0, examples=[pair([1, 0, 1, -1], 3)]),
+    },
     points=2,
 )
+
+# ---- fit_least_squares
 
 FITTED = 1e-4  # leaves room for a numerical optimiser; direct solvers agree to 1e-12
 WELL_POSED = 25  # the largest condition number of an ordinary table
@@ -96,7 +99,7 @@ def powers_of_x(draw):
     while True:
         x, y = data.cubic(12, seed=rng)
         X = polyvander(x, 5)[:, 1:].round(4)
-        if 70 <= condition(X) <= 100:
+        if 70 <= condition(X) <= 100:  # past 100, honest solvers begin to disagree
             return X, y.round(2)
 
 
@@ -109,22 +112,25 @@ def many_samples(draw):
 
 TABLES = samples(sizes(2, 5, smallest=1), sizes(2, 10, smallest=0))
 COLUMN = samples(ONE, sizes(2, 8, smallest=0))
+# With features this small, a guard added to the diagonal "for stability" changes the fit.
 FAINT = np.array([[-0.03], [0], [0.03]]), np.array([-1.0, 0.5, 2])
+NO_SPARE_ROW = samples(sizes(2, 3, smallest=1), st.just(0))
 
-fit_least_squares = Exercise(
-    Matches(TABLES, count=9, tolerance=FITTED),
-    Matches(many_samples(), count=1, shrink=0, tolerance=FITTED),
-    Matches(COLUMN, count=2, edge="a single feature", tolerance=FITTED),
-    Matches(
-        samples(sizes(2, 3, smallest=1), st.just(0)),
-        count=2,
-        edge="just enough rows to settle the fit",
-        tolerance=FITTED,
-    ),
-    Matches(st.just(FAINT), count=1, shrink=0, edge="small features", tolerance=2 * FITTED),
-    Matches(powers_of_x(), count=1, shrink=0, edge="polynomial features", tolerance=10 * FITTED),
+fit_least_squares = matches_reference(
+    some(TABLES, 9),
+    some(many_samples(), 1, shrink=0),
+    edges={
+        "a single feature": some(COLUMN, 2),
+        "just enough rows to settle the fit": some(NO_SPARE_ROW, 2),
+        # These two are less well conditioned, so an optimiser stops further from the minimum.
+        "small features": fixed(FAINT, tolerance=2 * FITTED),
+        "polynomial features": some(powers_of_x(), 1, shrink=0, tolerance=10 * FITTED),
+    },
+    tolerance=FITTED,
     points=3,
 )
+
+# ---- p_norm, l1_penalty and l2_penalty
 
 
 @st.composite
@@ -134,56 +140,39 @@ def vectors_with(draw, number, lengths=LENGTHS, scale=1):
 
 POWERS = numbers(1, 10)
 
-p_norm = Exercise(
-    Matches(
-        vectors_with(POWERS),
-        count=6,
-        examples=[pair([3, -4, 2.5], p) for p in (1, 2, 3, 1.5, 10.0)],
-    ),
-    Matches(vectors_with(POWERS, MANY, 100), count=1),
-    Matches(vectors_with(numbers(5, 10), scale=0.02), count=2),
-    Matches(vectors_with(POWERS, ONE), count=1, examples=[pair([-2], 3.0)], edge="a single weight"),
-    Matches(
-        vectors_with(POWERS),
-        count=0,
-        examples=[pair([0, 0], 2.0), pair([0, 0], 10.0), pair([0, -2, 2], 2.5)],
-        edge="weights of zero",
-    ),
+ZERO_WEIGHTS = [pair([0, 0], 2.0), pair([0, 0], 10.0), pair([0, -2, 2], 2.5)]
+
+p_norm = matches_reference(
+    some(vectors_with(POWERS), 6, examples=[pair([3, -4, 2.5], p) for p in (1, 2, 3, 1.5, 10.0)]),
+    some(vectors_with(POWERS, MANY, scale=100), 1),
+    some(vectors_with(numbers(5, 10), scale=0.02), 2),  # tiny powers, which a guard would swamp
+    edges={
+        "a single weight": some(vectors_with(POWERS, ONE), 1, examples=[pair([-2], 3.0)]),
+        "weights of zero": some(vectors_with(POWERS), 0, examples=ZERO_WEIGHTS),
+    },
     points=2,
 )
 
+STRENGTHS = numbers(0.05, 4)
+MILD_AND_STRONG = [pair([3, -4, 0.5], 0.3), pair([-0.004, -0.03], 250.0)]
+WITH_ZEROS = [pair([0, 0], 2.0), pair([1, -2], 0.0), pair([2, 0, 2], 1.0)]
 
-def penalty():
-    strengths = numbers(0.05, 4)
-    return Exercise(
-        Matches(
-            vectors_with(strengths),
-            count=6,
-            examples=[pair([3, -4, 0.5], 0.3), pair([-0.004, -0.03], 250.0)],
-        ),
-        Matches(vectors_with(numbers(1e-4, 1e-3), MANY, 100), count=1),
-        Matches(
-            vectors_with(strengths, ONE),
-            count=1,
-            examples=[pair([-2], 3.0)],
-            edge="a single weight",
-        ),
-        Matches(
-            vectors_with(strengths),
-            count=0,
-            examples=[pair([0, 0], 2.0), pair([1, -2], 0.0), pair([2, 0, 2], 1.0)],
-            edge="zeros",
-        ),
-        points=1,
-    )
+l1_penalty = l2_penalty = matches_reference(
+    some(vectors_with(STRENGTHS), 6, examples=MILD_AND_STRONG),
+    some(vectors_with(numbers(1e-4, 1e-3), MANY, scale=100), 1),
+    edges={
+        "a single weight": some(vectors_with(STRENGTHS, ONE), 1, examples=[pair([-2], 3.0)]),
+        "zeros": some(vectors_with(STRENGTHS), 0, examples=WITH_ZEROS),
+    },
+    points=1,
+)
+
+# ---- fit_ridge
 
 
-l1_penalty = penalty()
-l2_penalty = penalty()
-
-
-def penalised(tables, low=0.2, high=4):
-    return st.builds(lambda table, lam: (*table, lam), tables, numbers(low, high))
+def penalised(samples, low=0.2, high=4):
+    """The samples, with a `lam` from `low` to `high`."""
+    return st.builds(lambda table, lam: (*table, lam), samples, numbers(low, high))
 
 
 @st.composite
@@ -203,70 +192,58 @@ REDUNDANT = [
 ]
 SQUARE = (np.array([[0.0, 1, 2], [1, 3, 0], [3, 2, 2]]), np.array([5.0, 6, 10]), 0.5)
 
-fit_ridge = Exercise(
-    Matches(penalised(TABLES), count=6, tolerance=FITTED),
-    Matches(penalised(TABLES, 0.002, 0.02), count=1, tolerance=FITTED),
-    Matches(penalised(TABLES, 20, 100), count=1, tolerance=FITTED),
-    Matches(penalised(many_samples()), count=1, shrink=0, tolerance=FITTED),
-    Matches(
-        penalised(st.just(FAINT), 2e-6, 9e-6),
-        count=1,
-        shrink=0,
-        edge="a tiny `lam` and small features",
-        tolerance=FITTED,
-    ),
-    Matches(penalised(COLUMN), count=2, edge="a single feature", tolerance=FITTED),
-    Matches(
-        penalised(wide_samples(), 0.5),
-        count=2,
-        examples=[SQUARE],
-        edge="as many features as rows, or more",
-        naming=False,
-        tolerance=FITTED,
-    ),
-    Matches(
-        penalised(TABLES),
-        count=0,
-        shrink=0,
-        examples=REDUNDANT,
-        edge="a constant or repeated column",
-        naming=False,
-        tolerance=FITTED,
-    ),
+TINY_LAM = penalised(st.just(FAINT), 2e-6, 9e-6)
+
+fit_ridge = matches_reference(
+    some(penalised(TABLES), 6),
+    some(penalised(TABLES, 0.002, 0.02), 1),
+    some(penalised(TABLES, 20, 100), 1),
+    some(penalised(many_samples()), 1, shrink=0),
+    edges={
+        "a tiny `lam` and small features": some(TINY_LAM, 1, shrink=0),
+        "a single feature": some(penalised(COLUMN), 2),
+        # Without the penalty these two are singular, and a wrong answer's result is only noise.
+        "as many features as rows, or more": some(
+            penalised(wide_samples(), 0.5), 2, examples=[SQUARE], naming=False
+        ),
+        "a constant or repeated column": fixed(*REDUNDANT, naming=False),
+    },
+    tolerance=FITTED,
     points=3,
 )
 
-THRESHOLDS = numbers(0, 3)
+# ---- soft_threshold
 
-soft_threshold = Exercise(
-    Matches(
-        vectors_with(THRESHOLDS),
-        count=6,
-        examples=[pair([0.5, 4, -1, -2.25, 2], 1.5), pair([0.004, -0.0025, 0.001], 0.002)],
-    ),
-    Matches(vectors_with(numbers(20, 200), MANY, 100), count=1),
-    Matches(
-        vectors_with(THRESHOLDS, ONE),
-        count=0,
-        examples=[pair([-3], 0.5), pair([0.5], 2.0)],
-        edge="a single entry",
-    ),
-    Matches(
-        vectors_with(THRESHOLDS),
-        count=0,
-        examples=[pair([2, -2, 3], 2.0), pair([0, 3], 1.0), pair([1.5, 0, -2], 0.0)],
-        edge="zeros, or entries exactly at the threshold",
-    ),
+THRESHOLDS = numbers(0, 3)
+ON_BOTH_SIDES = [pair([0.5, 4, -1, -2.25, 2], 1.5), pair([0.004, -0.0025, 0.001], 0.002)]
+ALONE = [pair([-3], 0.5), pair([0.5], 2.0)]
+AT_THE_BORDER = [pair([2, -2, 3], 2.0), pair([0, 3], 1.0), pair([1.5, 0, -2], 0.0)]
+
+soft_threshold = matches_reference(
+    some(vectors_with(THRESHOLDS), 6, examples=ON_BOTH_SIDES),
+    some(vectors_with(numbers(20, 200), MANY, scale=100), 1),
+    edges={
+        "a single entry": some(vectors_with(THRESHOLDS, ONE), 0, examples=ALONE),
+        "zeros, or entries exactly at the threshold": some(
+            vectors_with(THRESHOLDS), 0, examples=AT_THE_BORDER
+        ),
+    },
     points=2,
 )
 
+# ---- fit_lasso
+#
 # A lasso fit is dear, so there are seven cases, each with a purpose. In five, the spreads and
 # correlations are set exactly, so that a solver fares alike under every seed.
 
-SLACK = 1e-3
+SLACK = 1e-3  # how far above the least objective the stub allows a fit to be
+ALIKE = 3e-3  # two runs of one wrong solver stop this close together
+BLOWN_UP = 1e6  # times the least objective
+HOVERING = 0.1  # a weight this small should have been zero, if the reference's is
 
 
 def objective(fit, X, y, lam):
+    """Written the long way round, since students can read it."""
     w, b = fit
     unexplained = y - np.inner(X, w)
     corners = models.pinball(0.5)(w, 0).sum()
@@ -281,7 +258,7 @@ def is_as_low(fit, best, X, y, lam, shortfall=None):
         return True
     found = f"Your fit has an objective of {ours:.5g}, and the least is {least:.5g}."
     require(
-        ours <= 1e6 * least,
+        ours <= BLOWN_UP * least,
         f"{found} Its weights have grown without bound: check the sign and the size of a step.",
         "diverges",
     )
@@ -290,7 +267,7 @@ def is_as_low(fit, best, X, y, lam, shortfall=None):
         f"{found} The weights are good enough, but the bias is not the best one for them.",
         "wrong_bias",
     )
-    is_hovering = (best[0] == 0) & (np.abs(w) < 0.1)
+    is_hovering = (best[0] == 0) & (np.abs(w) < HOVERING)
     require(
         objective((np.where(is_hovering, 0, w), b), X, y, lam) > enough,
         f"{found} Weights that should be zero only hover near it, as they do when the penalty is "
@@ -363,8 +340,21 @@ VALLEY = design(
     lam=0.06,
 )
 # Here L is about 300, so a step size that was not worked out from the data overshoots.
-STEEP = design(8, np.diag([12, 4, 3]), [2, 1, 0], [1, -2, 0.1], bias=1.5, noise=4, lam=12, sign=-1)
-SLIGHT = design(6, np.eye(2), [0, 0], [0.008, 0], bias=0.01, noise=0.002, lam=0.002, places=6)
+STEEP = design(
+    8,
+    np.diag([12, 4, 3]),
+    means=[2, 1, 0],
+    weights=[1, -2, 0.1],
+    bias=1.5,
+    noise=4,
+    lam=12,
+    sign=-1,
+)
+# Weights so small that rounding them away, or stopping on a small step, loses the fit.
+SLIGHT = design(
+    6, np.eye(2), means=[0, 0], weights=[0.008, 0], bias=0.01, noise=0.002, lam=0.002, places=6
+)
+# The penalty is so strong that only the bias is left.
 FLATTENED = design(5, [[1.5]], means=[1], weights=[1], bias=7, noise=1, lam=8)
 
 
@@ -379,25 +369,28 @@ def mostly_irrelevant(draw):
             return X[:, ::-1].copy(), (y - 8).round(2), 0.4
 
 
-def lasso_rule(cases, shrink=0, edge="", shortfall=None):
-    agrees = functools.partial(is_as_low, shortfall=shortfall)
-    return Matches(cases, count=1, shrink=shrink, edge=edge, agrees=agrees, likeness=3e-3)
-
-
-fit_lasso = Exercise(
-    lasso_rule(strongly_penalised(), shrink=4),
-    lasso_rule(ENTANGLED),
-    lasso_rule(mostly_irrelevant()),
+fit_lasso = matches_reference(
+    some(strongly_penalised(), 1, shrink=4),
+    ENTANGLED,
+    mostly_irrelevant(),
     # Whatever solves the three above has the right objective, and can only fall short of it here.
-    lasso_rule(VALLEY, shortfall="not_converged"),
-    lasso_rule(STEEP, edge="features on a large scale"),
-    lasso_rule(SLIGHT, edge="weights that are small but matter"),
-    lasso_rule(FLATTENED, edge="a single feature, whose weight should be zero"),
+    some(VALLEY, 1, agrees=functools.partial(is_as_low, shortfall="not_converged")),
+    edges={
+        "features on a large scale": STEEP,
+        "weights that are small but matter": SLIGHT,
+        "a single feature, whose weight should be zero": FLATTENED,
+    },
+    count=1,
+    shrink=0,
+    agrees=is_as_low,
+    likeness=ALIKE,
     points=3,
 )
 
+# ---- Experiments. Each one's `screen` asks for a wider margin than the student is then held to.
+
 DEGREES = (1, 3, 5, 7, 10)
-LEAST_ERRORS = (1.5538, 1.2639, 0.2292, 0, 0)
+LEAST_ERRORS = (1.5538, 1.2639, 0.2292, 0, 0)  # the eight points are fixed, so these are too
 
 
 def shuffled_points(rng):
@@ -491,7 +484,7 @@ def ridge_shrinks(result, setup):
     )
 
 
-ZERO = 0.01
+ZERO = 0.01  # a smaller weight counts as zero
 
 
 def sparse_samples(rng):

@@ -4,6 +4,7 @@ Right code can fail only a test of fair shuffling. There are fewer than twenty, 
 below one in a billion (see `surprising`). The experiments state their own margins.
 """
 
+import collections
 import functools
 import itertools
 from unittest import mock
@@ -21,25 +22,31 @@ from mlkit.checking import (
     Made,
     Matches,
     arrays,
+    every_table_shape,
     experiment,
+    fixed,
     follows_rng,
     generators,
+    holds,
     indices,
     is_round,
+    matches_reference,
     numbers,
     parts,
     randomness,
     require,
+    require_even,
+    require_every_order,
+    require_fresh_batches,
     seeded_rng,
     sizes,
-    surprising,
+    some,
+    tables,
 )
 from mlkit.checking.comparing import close, conformed, leaves
 from mlkit.plots import Panel, Series
 
-ROWS = sizes(2, 12, smallest=1)
 ONE = st.just(1)
-COLUMNS = sizes(2, 6, smallest=1)
 FEW_COLUMNS = sizes(2, 3, smallest=1)
 SEEDS = sizes(0, 10**6)
 
@@ -47,9 +54,10 @@ SEEDS = sizes(0, 10**6)
 
 
 @st.composite
-def points(draw, rows=ROWS, columns=COLUMNS):
-    n, d = draw(rows), draw(columns)
-    return draw(arrays((n, d))), draw(arrays(n)), draw(arrays(d, -3, 3)), draw(numbers())
+def points(draw, table):
+    X = draw(table)
+    n, d = X.shape
+    return X, draw(arrays(n)), draw(arrays(d, -3, 3)), draw(numbers())
 
 
 @st.composite
@@ -63,78 +71,26 @@ def steps(draw, at, lam=None):
     return *draw(at), draw(numbers(0.01, 0.5)), draw(numbers(0.1, 3)) if lam is None else lam
 
 
-SQUARE = st.shared(sizes(2, 5), key="square")  # here a missing transpose raises no error
-
-mse_gradient = Exercise(
-    Matches(points()),
-    Matches(points(SQUARE, SQUARE), count=2),
-    Matches(house_points(), count=2, shrink=0),
-    Matches(points(rows=ONE), count=4, edge="a single row"),
-    Matches(points(columns=ONE), count=4, edge="a single feature"),
-    points=3,
+mse_gradient = matches_reference(
+    every_table_shape(points), some(house_points(), 2, shrink=0), points=3
 )
 
+# lr × lam is 3 here, so a decay that is clamped at 0 shows.
 LONG_STEP = np.array([[1.0], [2.0]]), np.array([1.0, 0.0]), np.array([2.0]), 1.0, 1.5, 2.0
 
-sgd_step = Exercise(
-    Matches(steps(points())),
-    Matches(steps(points(SQUARE, SQUARE)), count=2),
-    Matches(steps(house_points()), count=2, shrink=0),
-    Matches(steps(points(), lam=0.0), count=4, edge="`lam` = 0"),
-    Matches(st.tuples(*map(st.just, LONG_STEP)), count=1, shrink=0, edge="a very long step"),
-    Matches(steps(points(rows=ONE)), count=4, edge="a single row"),
-    Matches(steps(points(columns=ONE)), count=4, edge="a single feature"),
+sgd_step = matches_reference(
+    every_table_shape(lambda table: steps(points(table))),
+    some(steps(house_points()), 2, shrink=0),
+    edges={
+        "`lam` = 0": some(steps(points(tables()), lam=0.0), 4),
+        "a very long step": fixed(LONG_STEP),
+    },
     points=3,
 )
 
 # ---- Fair shuffles. A "deal" is one epoch, written as the batch number of each row.
 
-
-def require_random(deals, batch_size):
-    """`deals` is (calls, epochs, rows): many rows, in three equal batches."""
-    calls, epochs, n = deals.shape
-    every, in_order = deals.reshape(-1, n), np.arange(n) // batch_size
-    different = np.unique(every, axis=0)
-    runs = (np.diff(every) != 0).sum(axis=1) + 1
-    is_cut_first = (every == every[:, ::batch_size].repeat(batch_size, axis=1)).all()
-    text = "The batches were always runs of neighbouring rows"
-    require(not is_cut_first or len(different) > 2, f"{text}, in a fixed order.", "not_shuffled")
-    require(not is_cut_first, f"{text}. Only their order changed.", "only_batch_order_shuffled")
-    require(runs.max() > 4, f"{text}, from a varying first row.", "rotated_not_shuffled")
-    text = "Each batch always held every third row."
-    require((every != np.arange(n) % 3).any(), text, "not_shuffled")
-    text = f"All {calls} calls made the very same batches"
-    if epochs > 1:
-        require(len(different) > 1, f"{text}, in every epoch.", "same_shuffle_every_time")
-    require((deals != deals[0]).any(), f"{text}.", "own_seed")
-    if epochs > 1:
-        # Whichever order the batches come in, the same rows are then together.
-        kept = all(np.unique(call, axis=1).shape[1] == 3 for call in deals)
-        require(not kept, "Every epoch of a call had the same batches.", "shuffled_once")
-        text = "The first epoch took the rows in their given order."
-        require((deals[:, 0] != in_order).any(), text, "first_epoch_not_shuffled")
-    # A few repeats are let pass, for an answer that draws a seed from a small range.
-    text = f"Only {len(different)} of {len(every)} epochs had batches of their own."
-    require(len(different) > 0.7 * len(every), text, "shuffles_repeat")
-    # The overlap of two independent batches is hypergeometric, which obeys the binomial's bound.
-    member = np.eye(3)[np.vstack([different, in_order, np.arange(n) % 3])]
-    flat = member.transpose(0, 2, 1).reshape(-1, n)
-    overlaps = np.inner(flat, flat).reshape(len(member), 3, len(member), 3).swapaxes(1, 2)
-    require(
-        not surprising(overlaps[np.triu_indices(len(member), 1)], batch_size, 1 / 3)
-        and not surprising(overlaps[-2, :-2].sum(axis=0), batch_size * len(different), 1 / 3)
-        and not surprising(member[:-2].sum(axis=0), len(different), 1 / 3),
-        "Some rows stayed together, or kept their place, far more often than chance allows.",
-        "partly_shuffled",
-    )
-
-
-def require_every_order(orders):
-    """Each row of `orders` is a permutation of a few numbers."""
-    count, n = orders.shape
-    seen = [(orders == order).all(axis=1).sum() for order in itertools.permutations(range(n))]
-    text = f"In {count} epochs on {n} rows, some orders came up far more often than others."
-    require(not surprising(seen, count, 1 / len(seen)), text, "partly_shuffled")
+DEALT, THIRD = 240, 80  # rows, and a batch of them: enough to show a slight bias
 
 
 def once(check, *first):
@@ -207,30 +163,32 @@ def orders_of(student, n, batch_size, seed, count):
     return np.array([epoch_of(result, n, batch_size) for result in results])
 
 
+@once
 def is_a_fair_deal(student, seed):
-    orders = orders_of(student, 240, 80, seed, 130)
-    is_local = (orders // 80 == np.arange(240) // 80).all() and (orders != orders[0]).any()
+    orders = orders_of(student, DEALT, THIRD, seed, count=130)
+    is_local = (orders // THIRD == np.arange(DEALT) // THIRD).all() and (orders != orders[0]).any()
     text = "Rows changed places within their batch, and never left it."
     require(not is_local, text, "shuffled_only_within_batches")
-    require_random(orders[:40].argsort()[:, None] // 80, 80)
-    is_sorted = (np.diff(orders.reshape(-1, 80)) > 0).all()
+    require_fresh_batches(orders[:40].argsort()[:, None] // THIRD, THIRD)
+    is_sorted = (np.diff(orders.reshape(-1, THIRD)) > 0).all()
     require(not is_sorted, "The rows of each batch are in rising order.", "sorted_within_batches")
     # In a fair shuffle both counts are Eulerian: sums of n - 1 independent tries, even on average.
     orders = np.unique(orders, axis=0)
-    counts = (np.diff(orders) > 0).sum(), (orders > np.arange(240)).sum()
+    counts = (np.diff(orders) > 0).sum(), (orders > np.arange(DEALT)).sum()
     text = "The shuffle is biased: rows move, or follow each other, more often in one direction."
-    require(not surprising(counts, 239 * len(orders), 0.5), text, "partly_shuffled")
-    require_every_order(orders_of(student, 4, 3, seed, 300))
+    require_even(counts, (DEALT - 1) * len(orders), 0.5, text)
+    require_every_order(orders_of(student, n=4, batch_size=3, seed=seed, count=300))
 
 
 def is_shuffled(student, n, batch_size, seed):
-    orders = orders_of(student, n, batch_size, seed, 40)
+    orders = orders_of(student, n, batch_size, seed, count=40)
     text = f"With {n} rows in batches of {batch_size}, the order is not random."
     require((orders != np.arange(n)).any(), text, "not_shuffled")
     counts = (orders[:, :, None] == np.arange(n)).sum(axis=0)
-    require(not surprising(counts, len(orders), 1 / n), text, "partly_shuffled")
+    require_even(counts, len(orders), 1 / n, text)
 
 
+@holds(epoch_sizes(), count=1, shrink=0, edge="one `rng` for many epochs")
 def moves_rng_on(student, *args):
     (outcome,) = student.outcomes([args])
     text = "The call left `rng` as it was, so the next epoch would get the same batches."
@@ -248,22 +206,23 @@ def epochs_like(n, batch_size):
     return Holds(cases, check=is_an_epoch, count=1)
 
 
+# Rows and batch size: with a short last batch, batches of one row, and one full batch.
 AWKWARD = [(n, size, seeded_rng(0)) for n, size in [(7, 3), (11, 4), (5, 1), (6, 6), (2, 1)]]
 TOO_LARGE = "a `batch_size` above the number of rows"
 
 minibatches = Exercise(
-    epochs_like(24, 6),
-    once(is_a_fair_deal),
-    epochs_like(26, 7),
+    epochs_like(n=24, batch_size=6),
+    is_a_fair_deal,
+    epochs_like(n=26, batch_size=7),
     Holds(epoch_sizes(), check=is_an_epoch, examples=AWKWARD, direct=True),
     Holds(epoch_sizes(1100, 1500), check=is_an_epoch, count=2),
-    shuffled(11, 4),
-    shuffled(6, 1),
+    shuffled(n=11, batch_size=4),
+    shuffled(n=6, batch_size=1),
     follows_rng(epoch_sizes(12, 20)),
     Holds(one_batch(), check=is_an_epoch, count=4, edge=TOO_LARGE),
-    Holds(epoch_sizes(), check=moves_rng_on, count=1, shrink=0, edge="one `rng` for many epochs"),
-    shuffled(6, 6, edge="a single batch"),
-    shuffled(6, 9, edge=TOO_LARGE),
+    moves_rng_on,
+    shuffled(n=6, batch_size=6, edge="a single batch"),
+    shuffled(n=6, batch_size=9, edge=TOO_LARGE),
     points=3,
 )
 
@@ -273,9 +232,11 @@ minibatches = Exercise(
 # one batch, or rows that are all alike, where the shuffle changes nothing; and three or four rows,
 # where every outcome can be listed. Then "traced" runs read the batches back from the weights.
 
-FEW_ROWS = [(3, 2, 2), (3, 1, 1), (4, 3, 2), (4, 2, 1)]  # rows, batch size, epochs
-FLAT = np.array([[1e-5], [-1e-5]]), np.array([1.0, -1.0])
-FAINT, LABEL, HALVING = 0.001, 1000.0, 0.25
+Schedule = collections.namedtuple("Schedule", "rows batch_size epochs")
+FEW_ROWS = [Schedule(3, 2, 2), Schedule(3, 1, 1), Schedule(4, 3, 2), Schedule(4, 2, 1)]
+SMALL_SGD_RUNS, SMALL_TORCH_RUNS = 60, 6  # on three rows, to see every order; torch's cost more
+FLAT = np.array([[1e-5], [-1e-5]]), np.array([1.0, -1.0])  # see `long_run`
+FAINT, LABEL, HALVING = 0.001, 1000.0, 0.25  # see `tracer`
 
 
 def every_shuffle(n, batch_size, epochs):
@@ -301,7 +262,7 @@ def every_shuffle(n, batch_size, epochs):
 
 @st.composite
 def schedules(draw, kind):
-    """Rows, batch size and epochs. `kind` may be those three numbers."""
+    """Rows, batch size and epochs. `kind` is a word for them, or a `Schedule`."""
     if kind in ("one batch", "oversized"):
         n = draw(sizes(3, 9, smallest=2))
         return n, n + (draw(sizes(1, 30)) if kind == "oversized" else 0), draw(sizes(2, 4, 1))
@@ -342,14 +303,14 @@ def deals_in(weights, batch_size):
 def deals_fairly(trace, small_calls, student, seed):
     """`trace(student, n, batch_size, epochs, seeds)` gives the weights after each traced run."""
     seeds = range(seed, seed + 10)
-    weights = trace(student, 240, 80, 3, seeds)
+    weights = trace(student, DEALT, THIRD, 3, seeds)
     text = "Every step moved the weights as if its batch held all the rows."
     require(np.ptp(weights) > 1e-7 or not weights.any(), text, "whole_set_in_every_step")
     require(weights.all(), "Some rows had no effect on the weights.", "rows_left_out")
     text = "The weights are not those of one plain step on each batch, with each row once an epoch."
-    deals = deals_in(weights, 80)
+    deals = deals_in(weights, THIRD)
     require(deals is not None, text)
-    require_random(deals, 80)
+    require_fresh_batches(deals, THIRD)
     deals = deals_in(trace(student, 3, 1, 3, range(seed, seed + small_calls)), 1)
     require(deals is not None, text)
     require_every_order(deals.reshape(-1, 3))
@@ -384,7 +345,7 @@ def require_batches_from_a_deal(trace, student, seed):
         # Only drawing with replacement leaves out a number of rows that varies.
         text = f"An epoch on 60 rows left between {unused.min()} and {unused.max()} of them unused."
         require(not np.ptp(unused), text, "sampled_with_replacement")
-        require(unused[0] != 57, "Three batches of 20 used only 3 rows.", "one_row_per_batch")
+        require(unused[0] != 60 - 3, "Three batches of 20 used only 3 rows.", "one_row_per_batch")
     fours, sixes = (np.sort(trace(student, 12, size, 1, [seed])[0]) for size in (4, 6))
     if (fours > 0).all() and fours.sum() < 1.01:  # as plain steps leave them, whatever the batches
         text = "An epoch took the same steps with batches of 4 as with batches of 6."
@@ -400,6 +361,7 @@ def require_plain_steps(fit):
     def bias_after(lr, epochs, label):
         return fit(np.zeros((2, 1)), np.full(2, label), lr, epochs, calls=1)[0][-1]
 
+    # With features of 0, a right first step leaves the bias at 2 × lr × label.
     if not np.isclose(bias_after(0.1, 1, 0.01), 0.002, rtol=1e-4):
         return
     text = "A small gradient gave the right step, and a large one a step that was too short."
@@ -486,27 +448,37 @@ STEEP = np.array([[1.0], [3.0]]), np.array([2.0, 5.0])
 SMALL_LABELS = np.array([[1.0], [3.0]]), np.array([0.0002, 0.0005])
 TINY = "a loss that is tiny from the start"
 RISING = "a learning rate so large that the loss rises"
-SGD_RUN = {"round_cases": False, "shrink": 40}
+SGD_RUN = {"round_cases": False, "shrink": 40}  # a whole run is dear
+
+
+def one_batch_run(rows, lr, epochs):
+    X, y = rows
+    return X, y, lr, epochs, len(y), 0.0, seeded_rng(0)
+
+
+# Four batches of three rows, for one epoch, can be dealt in far more ways than `follows_rng` needs.
+TWELVE_ROWS = st.tuples(
+    arrays((12, 2), -1, 2), arrays(12), *map(st.just, (0.05, 1, 3, 0.5)), generators()
+)
 
 train_sgd = Exercise(
     sgd_at_first_look,
     Matches(runs("one batch"), count=6, shrink=40),
     Matches(runs("alike"), count=5, **SGD_RUN),
-    *(Matches(runs(shape), count=1, shrink=0) for shape in [(9, 4, 2), (1100, 300, 2)]),
-    once(deals_fairly, trace_sgd, 60),
-    *(Matches(runs(shape), count=2, shrink=0, outcomes=sgd_outcomes) for shape in FEW_ROWS),
+    Matches(runs(Schedule(rows=9, batch_size=4, epochs=2)), count=1, shrink=0),
+    Matches(runs(Schedule(rows=1100, batch_size=300, epochs=2)), count=1, shrink=0),
+    once(deals_fairly, trace_sgd, SMALL_SGD_RUNS),
+    *(Matches(runs(few), count=2, shrink=0, outcomes=sgd_outcomes) for few in FEW_ROWS),
     long_run(
-        runs((5, 5, 260), rates=(0.001, 0.002)), 1e-5, (*FLAT, 0.25, 120, 2, 0.0, seeded_rng(0))
+        runs(Schedule(rows=5, batch_size=5, epochs=260), rates=(0.001, 0.002)),
+        tolerance=1e-5,
+        flat=one_batch_run(FLAT, lr=0.25, epochs=120),
     ),
-    follows_rng(
-        st.tuples(
-            arrays((12, 2), -1, 2), arrays(12), *map(st.just, (0.05, 1, 3, 0.5)), generators()
-        )
-    ),
+    follows_rng(TWELVE_ROWS),
     Matches(runs("one batch", lam=0.0), count=2, edge="`lam` = 0", **SGD_RUN),
     Matches(runs("one batch", columns=ONE), count=2, edge="a single feature", **SGD_RUN),
-    Matches(st.just((*SMALL_LABELS, 0.01, 6, 2, 0.0, seeded_rng(0))), count=1, shrink=0, edge=TINY),
-    Matches(st.just((*STEEP, 0.25, 3, 2, 0.0, seeded_rng(0))), count=1, shrink=0, edge=RISING),
+    Matches(st.just(one_batch_run(SMALL_LABELS, lr=0.01, epochs=6)), count=1, shrink=0, edge=TINY),
+    Matches(st.just(one_batch_run(STEEP, lr=0.25, epochs=3)), count=1, shrink=0, edge=RISING),
     Matches(runs("oversized"), count=2, edge=TOO_LARGE, **SGD_RUN),
     points=4,
 )
@@ -597,36 +569,47 @@ def torch_at_first_look(student, seed):
     require_plain_steps(fit)
 
 
+FLOAT32 = 1e-3  # how closely honest torch code agrees
+
+
 def torch_rule(cases, count=1, shrink=0, **options):
-    return Matches(cases, count=count, shrink=shrink, tolerance=1e-3, round_cases=False, **options)
+    options |= {"tolerance": FLOAT32, "round_cases": False}
+    return Matches(cases, count=count, shrink=shrink, **options)
 
 
-ALREADY_RIGHT = linear([2.0], 1.0), *[tensor([[0], [1]]), tensor([1, 3])] * 2, 0.1, 3, 2
+def one_batch_torch_run(model, rows, lr, epochs):
+    """The same rows serve for training and for testing."""
+    return model, *map(tensor, rows * 2), lr, epochs, len(rows[1])
+
+
+ON_THE_LINE = [[0], [1]], [1, 3]
+ALREADY_RIGHT = one_batch_torch_run(linear([2.0], 1.0), ON_THE_LINE, lr=0.1, epochs=3)
+OVERSHOOTING = one_batch_torch_run(linear([0.0]), STEEP, lr=0.25, epochs=3)
 
 train_torch = Exercise(
     torch_at_first_look,
     torch_rule(torch_runs("one batch"), count=3, shrink=24),
-    torch_rule(torch_runs((6, 6, 3), d=3, hidden=3), shrink=12),
+    torch_rule(torch_runs(Schedule(rows=6, batch_size=6, epochs=3), d=3, hidden=3), shrink=12),
     torch_rule(torch_runs("alike"), count=2, shrink=24),
-    torch_rule(torch_runs((9, 4, 2), hidden=2, test_rows=5)),
-    torch_rule(torch_runs((300, 140, 1), test_rows=290)),
-    once(deals_fairly, trace_torch, 6),
-    *(torch_rule(torch_runs(shape), outcomes=torch_outcomes) for shape in FEW_ROWS),
+    torch_rule(torch_runs(Schedule(rows=9, batch_size=4, epochs=2), hidden=2, test_rows=5)),
+    torch_rule(torch_runs(Schedule(rows=300, batch_size=140, epochs=1), test_rows=290)),
+    once(deals_fairly, trace_torch, SMALL_TORCH_RUNS),
+    *(torch_rule(torch_runs(few), outcomes=torch_outcomes) for few in FEW_ROWS),
     long_run(
-        torch_runs((4, 4, 105), rates=(0.002, 0.003)),
-        1e-3,
-        (linear([0.0]), *map(tensor, FLAT * 2), 0.25, 25, 2),
+        torch_runs(Schedule(rows=4, batch_size=4, epochs=105), rates=(0.002, 0.003)),
+        tolerance=FLOAT32,
+        flat=one_batch_torch_run(linear([0.0]), FLAT, lr=0.25, epochs=25),
     ),
     torch_rule(torch_runs("one batch", d=1), shrink=12, edge="a single feature"),
     torch_rule(torch_runs("oversized"), shrink=12, edge=TOO_LARGE),
-    torch_rule(st.just((linear([0.0]), *map(tensor, STEEP * 2), 0.25, 3, 2)), edge=RISING),
+    torch_rule(st.just(OVERSHOOTING), edge=RISING),
     torch_rule(st.just(ALREADY_RIGHT), edge="a model that already fits"),
     points=4,
 )
 
 # ---- Experiments. Each is handed its starting weights, so only the shuffles are left to chance.
 
-LR, BATCH, NOISE = 0.01, 10, 0.01
+LR, BATCH, NOISE = 0.01, 10, 0.01  # as the notebook gives them
 
 
 def terms(x):
@@ -700,12 +683,12 @@ def fits_closely(run, setup):
     return max(final_losses(run(**setup), setup)) < 5e-4
 
 
-@experiment(
-    points=1,
-    data=cubic_data(100, lambda x: curvatures(x)[0] > 0.55),
-    plot=plot_fit,
-    screen=fits_closely,
-)
+def settles_in_time(x):
+    """Even the flattest direction is steep enough for 1,000 steps to reach the noise."""
+    return curvatures(x)[0] > 0.55
+
+
+@experiment(points=1, data=cubic_data(100, settles_in_time), plot=plot_fit, screen=fits_closely)
 def good_fit(result, setup):
     """With the right features and enough rows, both losses fall to the level of the noise."""
     train, test = final_losses(result, setup)
@@ -743,12 +726,12 @@ def has_a_wide_gap(run, setup):
     return 0.03 < train < 0.5 and max(20, 100 * train) < test < 350
 
 
-@experiment(
-    points=1,
-    data=cubic_data(2, lambda x: 0.8 < curvatures(x)[0] < 2.2 and np.abs(x).max() > 1),
-    plot=plot_fit,
-    screen=has_a_wide_gap,
-)
+def is_still_falling(x):
+    """With these two rows, 100 steps bring the training loss below 1 but not down to nothing."""
+    return 0.8 < curvatures(x)[0] < 2.2 and np.abs(x).max() > 1
+
+
+@experiment(points=1, data=cubic_data(2, is_still_falling), plot=plot_fit, screen=has_a_wide_gap)
 def overfit(result, setup):
     """Two rows cannot pin down four numbers: the training loss falls, the test loss does not."""
     train, test = final_losses(result, setup)

@@ -31,6 +31,31 @@ def part_name(place: int, count: int) -> str:
     return f"{ORDINALS[place]} result" if place < len(ORDINALS) else f"result number {place + 1}"
 
 
+def parts(value: Any, what: str, count: int | None = None) -> list[Any]:
+    """The items of a result that should be a sequence, `count` of them if that is given."""
+    is_array = isinstance(value, np.ndarray) and value.ndim > 0
+    if not (is_array or isinstance(value, list | tuple)):
+        raise Complaint(Kind.TYPE, "wrong_type", f"Expected {what}, and got {describe(value)}.")
+    if count is not None and len(value) != count:
+        raise Complaint(Kind.SHAPE, "wrong_shape", f"Expected {what}, and got {describe(value)}.")
+    return list(value)
+
+
+def indices(value: Any, what: str) -> np.ndarray:
+    """A result that should be row numbers, as an array of integers with one axis."""
+    array = numeric(value)
+    if array is None or array.ndim != 1:
+        text = f"{what} should be a flat array of row numbers, and is {describe(value)}."
+        kind, name = (Kind.TYPE, "wrong_type") if array is None else (Kind.SHAPE, "wrong_shape")
+        raise Complaint(kind, name, text)
+    if array.size and array.dtype.kind == "b":
+        raise Complaint(Kind.TYPE, "mask_not_indices", f"{what} holds booleans, not row numbers.")
+    if array.size and array.dtype.kind == "f":
+        text = f"{what} holds floats, which cannot pick rows. An empty NumPy array is float."
+        raise Complaint(Kind.TYPE, "float_as_index", text)
+    return array.astype(np.int64, copy=False)
+
+
 def leaves(value: Any, like: Any) -> Leaves:
     """The arrays in `value`, one for each array, number or text in `like`. Shapes may differ."""
     return list(_leaves(value, like))

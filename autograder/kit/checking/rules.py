@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
+from hypothesis.strategies import SearchStrategy, sampled_from
 
 from ..plots import Panel
 from ..running.runner import Args
@@ -99,20 +99,42 @@ class Experiment:
     screen: Callable[[Callable[..., Any], Data], bool] | None = None
 
 
+@dataclass(frozen=True)
+class CaseGroup:
+    """Some of an exercise's cases, with the options of `Matches` that differ for them."""
+
+    cases: SearchStrategy[Args]
+    options: Mapping[str, Any]
+
+
+Cases: TypeAlias = "SearchStrategy[Args] | CaseGroup | Sequence[Cases]"
+
+
+def some(cases: SearchStrategy[Args], count: int, **options: Any) -> CaseGroup:
+    """`count` cases from this strategy."""
+    return CaseGroup(cases, {"count": count, "examples": (), **options})
+
+
+def fixed(*cases: Args, **options: Any) -> CaseGroup:
+    """Exactly these cases."""
+    return some(sampled_from(cases), 0, examples=cases, shrink=0, **options)
+
+
 def matches_reference(
-    cases: SearchStrategy[Args],
-    *,
-    points: float,
-    edges: Mapping[str, SearchStrategy[Args]] | None = None,
-    **options: Any,
+    *cases: Cases, points: float, edges: Mapping[str, Cases] | None = None, **options: Any
 ) -> Exercise:
     """An ordinary exercise. `edges` maps a description to unusual cases; see `Matches` for more."""
-    rule = Matches(cases, **options)
-    unusual = [
-        replace(rule, cases=strategy, edge=edge, count=max(1, rule.count // 3), examples=())
-        for edge, strategy in (edges or {}).items()
-    ]
-    return Exercise(rule, *unusual, points=points)
+
+    def rules(group: Cases, **own: Any) -> list[Matches]:
+        if isinstance(group, Sequence):
+            return [rule for part in group for rule in rules(part, **own)]
+        if isinstance(group, CaseGroup):
+            return rules(group.cases, **own | dict(group.options))
+        return [Matches(group, **options | own)]
+
+    fewer = {"count": max(1, options.get("count", Rule.count) // 3), "examples": ()}
+    unusual = [r for edge, group in (edges or {}).items() for r in rules(group, edge=edge, **fewer)]
+    return Exercise(*unusual, *rules(cases), points=points)
 
 
 def holds(cases: SearchStrategy[Args], **options: Any) -> Callable[[Callable[..., None]], Holds]:
