@@ -114,10 +114,11 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
     # This takes seconds to import, and the commands that only read a release do not need it.
     from autograder.authoring.notebooks import notebook_bytes, student_notebook
 
+    needs = recording.packages(source).values()
     files = {
         f"{source.name}.ipynb": notebook_bytes(student_notebook(source)),
         f"test_{source.name}.py": (TEMPLATES / "test.py.txt").read_text("utf-8").encode(),
-        "requirements.txt": "".join(f"{r}\n" for r in recording.requirements(source)).encode(),
+        "requirements.txt": "".join(f"{line}\n" for lines in needs for line in lines).encode(),
         f"{RECORDED}/__init__.py": b'"""This assignment\'s rules, and their recorded results."""\n',
         f"{RECORDED}/checks.py": source.checks.read_bytes(),
     }

@@ -2,11 +2,11 @@
 
 import json
 import zipfile
-from importlib import metadata
 from pathlib import Path
 
 from autograder.assignment.lesson import read_lesson
 from autograder.assignment.source import BUNDLED_BUILDS, Source
+from autograder.authoring.requirements import requirements
 from autograder.kit.manifest import KIT_NAME
 
 KIT_PACKAGES = ("numpy", "matplotlib", "hypothesis", "pytest")
@@ -24,7 +24,7 @@ def record(source: Source) -> dict[str, bytes]:
     manifest = {
         "name": source.name,
         "fingerprint": source.fingerprint(),
-        "packages": _packages(source),
+        "packages": packages(source),
         "exercises": list(assignment.exercises),
         "functions": assignment.lesson.functions,
         "given": assignment.lesson.given,
@@ -38,26 +38,13 @@ def record(source: Source) -> dict[str, bytes]:
 def is_fresh(source: Source, folder: Path) -> bool:
     try:
         manifest = json.loads((folder / "manifest.json").read_bytes())
-        recorded_from = manifest["fingerprint"], manifest["given"], manifest["packages"]
+        recorded_from = manifest["fingerprint"], manifest["packages"]
         with zipfile.ZipFile(folder / "recorded.zip") as archive:
             is_whole = archive.testzip() is None
     except (OSError, ValueError, KeyError, zipfile.BadZipFile):
         return False
-    now = source.fingerprint(), read_lesson(source).given, _packages(source)
-    return is_whole and recorded_from == now
+    return is_whole and recorded_from == (source.fingerprint(), packages(source))
 
 
-def requirements(source: Source) -> list[str]:
-    return list(_packages(source).values())
-
-
-def _packages(source: Source) -> dict[str, str]:
-    """What to import, and what to install for it: with our own bounds where we have some."""
-    from packaging.requirements import Requirement
-
-    ours = {Requirement(line).name: line for line in metadata.requires("ml-autograder") or ()}
-    names = dict.fromkeys((*KIT_PACKAGES, *read_lesson(source).packages))
-    return {
-        name: ours.get(name) or metadata.packages_distributions().get(name, [name])[0]
-        for name in names
-    }
+def packages(source: Source) -> dict[str, list[str]]:
+    return requirements(dict.fromkeys((*KIT_PACKAGES, *read_lesson(source).packages)))

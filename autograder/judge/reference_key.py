@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from hypothesis.internal.conjecture import providers
 
 from autograder.assignment.assignment import Assignment
 from autograder.errors import UserError
@@ -22,6 +23,11 @@ from autograder.kit.running.wire import encode
 
 MAX_SCREENED = 500
 NUDGED_CASES = 2
+
+# Hypothesis mixes in constants from whichever local modules are imported. Without them a draw
+# depends on the seed alone, in any process. There is no public switch, so the kit does without.
+if no_constants := vars(providers).get("Constants"):
+    vars(providers).update(_get_local_constants=no_constants, CONSTANTS_CACHE={})
 
 
 class ReferenceKey(AnswerKey):

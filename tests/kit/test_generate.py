@@ -9,7 +9,8 @@ from autograder.kit.checking import Matches, arrays, generate
 from autograder.kit.checking.generate import draw, smallest
 
 
-def test_imported_constants_do_not_change_the_draw(tmp_path, monkeypatch):
+def test_imported_constants_do_not_change_a_judges_draw(tmp_path, monkeypatch):
+    importlib.import_module("autograder.judge.reference_key")
     rule = Matches(st.tuples(st.integers(0, 10**6)))
     before = draw(rule, 1, 300, False)
     (tmp_path / "full_of_constants.py").write_text(f"NUMBERS = {list(range(1000, 90000, 137))}")

@@ -4,13 +4,10 @@ import contextlib
 import hashlib
 from collections.abc import Callable
 from typing import Any, TypeVar
-from unittest import mock
 
 import hypothesis
 from hypothesis import HealthCheck, Phase
 from hypothesis.errors import Flaky, Unsatisfiable
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
 
 from ..running.runner import Args
 from ..running.wire import encode
@@ -112,10 +109,5 @@ def _run(rule: Rule, body: Callable[[Args], None], seed: int, count: int, rounde
     def test(args: Any) -> None:
         body(args)
 
-    # Hypothesis mixes in constants from whichever local modules are imported. Without them the
-    # draw depends on the seed alone, in any process, and nothing is written to `.hypothesis/`.
-    no_constants = mock.patch.multiple(
-        providers, _get_local_constants=Constants, CONSTANTS_CACHE={}, create=True
-    )
-    with no_constants, drawing_as(rounded, seed):
+    with drawing_as(rounded, seed):
         test()

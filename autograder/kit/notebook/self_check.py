@@ -1,9 +1,11 @@
 """The student's own check: the judge's rules, against results recorded in the release."""
 
+import atexit
 import functools
 import importlib
 import inspect
 import os
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Callable, Sequence
@@ -26,6 +28,11 @@ from ..verdict import Verdict
 
 LIVE_SEED = 1
 LIVE_SHARE = 4  # one fresh case for this many recorded ones
+
+# Hypothesis keeps notes, which would otherwise land beside the notebook and be handed in.
+_NOTES = tempfile.TemporaryDirectory(prefix="mlkit-")
+atexit.register(_NOTES.cleanup)
+os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", _NOTES.name)
 
 
 class CheckFailed(AssertionError):

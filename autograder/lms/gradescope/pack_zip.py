@@ -1,6 +1,5 @@
 """`autograder gradescope`: packs the judge, one source and its drawn cases into a zip."""
 
-import importlib.metadata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from autograder import PACKAGE
 from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import JUDGE_PARTS, LOOSE_SEED, find_source, package_files
+from autograder.authoring.requirements import requirements
 from autograder.course.course import find_course
 from autograder.errors import UserError
 from autograder.judge.case_cache import portable_files
@@ -16,14 +16,7 @@ from autograder.lms.gradescope import zip_settings
 from autograder.writing import write_atomic, zipped
 
 _SCRIPTS = Path(__file__).with_name("scripts")
-_JUDGE_NEEDS = (
-    "filelock",
-    "hypothesis",
-    "ipython",
-    "landlockpy",
-    "matplotlib",
-    "numpy",
-)
+_JUDGE_NEEDS = ("filelock", "hypothesis", "IPython", "landlockpy", "matplotlib", "numpy")
 _STUDENTS_USE = ("pandas", "scikit-learn", "scipy", "tqdm")
 _LEAST_MEMORY_MB = 384
 
@@ -65,22 +58,18 @@ def gradescope(
 
 def _requirements(imported: Sequence[str], extras: Sequence[str]) -> dict[str, bytes]:
     """Ranges and not pins, since Gradescope's Python may be older than this one."""
-    providers = importlib.metadata.packages_distributions()
-    lesson = [providers.get(name, [name])[0] for name in imported]
-    ours = map(Requirement, importlib.metadata.requires("ml-autograder") or ())
-    ranges = {need.name: str(need.specifier) for need in ours}
-    wanted = {
-        name: name + ranges.get(name, "") for name in (*_JUDGE_NEEDS, *_STUDENTS_USE, *lesson)
-    }
+    needs = requirements({*_JUDGE_NEEDS, *_STUDENTS_USE, *imported}).values()
+    wanted = {Requirement(lines[0]).name.lower(): lines for lines in needs}
     for text in extras:
         try:
             need = Requirement(text)
         except InvalidRequirement:
             raise UserError(f"{text!r} is not a package. Name it as you would to pip.") from None
-        wanted[need.name.lower()] = str(need)
-    torch = [wanted.pop("torch")] if "torch" in wanted else []
-    return {"requirements.txt": _lines(wanted.values()), "requirements-torch.txt": _lines(torch)}
+        wanted[need.name.lower()] = [str(need)]
+    torch = wanted.pop("torch", [])
+    rest = sorted(line for lines in wanted.values() for line in lines)
+    return {"requirements.txt": _lines(rest), "requirements-torch.txt": _lines(torch)}
 
 
 def _lines(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in sorted(lines)).encode()
+    return "".join(f"{line}\n" for line in lines).encode()
