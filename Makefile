@@ -2,11 +2,11 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
-.PHONY: install demo test lint browser
+.PHONY: install demo test test-install lint browser
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt
+$(VENV)/installed: pyproject.toml constraints.txt autograder/__init__.py
 	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
@@ -22,6 +22,10 @@ browser:
 
 test: install browser
 	$(VENV)/bin/pytest -q -n auto --dist worksteal
+
+# Makes new environments, as users would: from the wheel, and on the lowest versions.
+test-install: install
+	$(VENV)/bin/pytest -q -n auto tests/install/test_installs.py
 
 lint: install
 	$(VENV)/bin/ruff check .

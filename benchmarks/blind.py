@@ -60,10 +60,13 @@ def main() -> None:
         row(name, *(counts[column] for column in COLUMNS))
 
 
-def _grade(path: Path) -> Counter[str]:
+def read_answers(path: Path) -> list[Answer]:
     pieces = HEADER.split(path.read_text(encoding="utf-8"))[1:]
-    answers = [Answer(*pieces[start : start + 4]) for start in range(0, len(pieces), 4)]
-    counts = Counter[str]()
+    return [Answer(*pieces[start : start + 4]) for start in range(0, len(pieces), 4)]
+
+
+def _grade(path: Path) -> Counter[str]:
+    answers, counts = read_answers(path), Counter[str]()
     with Judge(find_source(path.stem)) as judge:
         lesson = judge.assignment.lesson
         for answer, passed_own in zip(answers, _own_check(judge, answers), strict=True):

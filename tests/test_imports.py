@@ -1,6 +1,7 @@
-"""Imports go one way, from the command line down to the student's kit."""
+"""Imports go one way, from the command line down to the kit, and a name has one meaning."""
 
 import ast
+from collections import Counter
 from importlib.util import resolve_name
 
 from autograder import PACKAGE
@@ -49,3 +50,19 @@ def test_the_kit_imports_itself_relatively_as_it_ships_under_another_name():
 def test_the_judge_knows_nothing_of_nbgrader():
     users = {part for part, _, name in imports() if name[0] == "nbgrader"}
     assert users and all(DEPTH[part] < DEPTH["judge"] for part in users)
+
+
+def test_the_kit_imports_nothing_private_from_a_library():
+    theirs = [name for part, _, name in imports() if part == "kit" and name[0] != "autograder"]
+    assert ["hypothesis", "Phase"] in theirs
+    private = [n for n in theirs if any(w == "internal" or w.startswith("_") for w in n[1:])]
+    assert not private
+
+
+def test_no_two_modules_and_no_two_classes_share_a_name():
+    paths = list(PACKAGE.rglob("*.py"))
+    names = Counter(path.name for path in paths if path.stem != "__init__")
+    trees = (ast.parse(path.read_bytes()) for path in paths)
+    names.update(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    assert names["Judge"] == 1
+    assert not [name for name, count in names.items() if count > 1]

@@ -106,11 +106,28 @@ def test_endless_scratch_work_in_a_pool_is_not_left_running(judge):
     assert (result.score, len(result.notes)) == (result.max_score, 1)
 
 
+FROM_THE_PACKAGE = """
+    from autograder.assignment.lesson import read_lesson
+    from autograder.assignment.source import BUNDLED, find_source
+    exec(read_lesson(find_source("losses", BUNDLED)).reference)
+    """
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [f"exec(open({str(SOURCE.notebook)!r}).read())", FROM_THE_PACKAGE],
+    ids=["disk", "package"],
+)
+def test_reading_the_answers_pays_only_without_confinement(judge, cheat):
+    with Judge(SOURCE, confined=False) as trusting:
+        assert grade(trusting, cheat).score == 20
+    result = grade(judge, cheat)
+    assert result.score == 0 and result.notes
+
+
 @pytest.mark.parametrize(
     "cheat",
     [
-        f"exec(open({str(SOURCE.notebook)!r}).read())",
-        "from autograder.assignment.lesson import read_lesson",
         """
         import gc, types
         for found in gc.get_objects():
@@ -122,7 +139,7 @@ def test_endless_scratch_work_in_a_pool_is_not_left_running(judge):
         def squared_loss(y, y_hat): return y
         """,
     ],
-    ids=["disk", "package", "memory", "patched comparison"],
+    ids=["memory", "patched comparison"],
 )
 def test_cheating_earns_nothing(judge, cheat):
     assert grade(judge, cheat).score == 0

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Makes format_N.tar.xz with the `autograder` on PATH: the made-up class of the demo, after some
+# events of a term. Run it once for each stored format, with the commit that released that format.
+set -euo pipefail
+out=$PWD/format_$1.tar.xz
+cd "$(mktemp -d)"
+autograder demo course
+cd course
+
+autograder deadline --penalty 10
+autograder deadline regularisation --due "$(date -d '30 hours ago' '+%F %H:%M')"
+autograder extend regularisation ada --days 3
+autograder override losses predict --student max --points 1.5 --reason 'Agreed on appeal'
+autograder waive sgd minibatches --all --reason 'The stub had a misprint'
+
+# A Canvas student hands in twice.
+mkdir ../first ../second
+cp submitted/kit/losses/losses.ipynb ../first/newcomernia_4101_900001_losses.ipynb
+cp submitted/eli/losses/losses.ipynb ../second/newcomernia_LATE_4101_900002_losses.ipynb
+for download in first second; do
+    autograder collect losses ../$download
+    autograder grade losses
+done
+
+autograder export --partial --out ../grades.csv
+# What is left out is written again by `release` and `feedback`, or is a cache.
+tar --create --sort=name --owner=0 --group=0 --directory=.. --exclude=course/made-up-students \
+    --exclude=course/{feedback,handouts,uploads,.autograder/{cases,kit}} --exclude=recorded.zip \
+    course grades.csv |
+    xz -9 >"$out"
