@@ -16,8 +16,7 @@ from autograder.judge.case_cache import CaseCache
 from autograder.kit.checking.generate import derive
 from autograder.kit.checking.run_exercise import Examination
 from autograder.kit.checking.run_experiment import run_experiment
-from autograder.kit.running.quiet import quietly
-from autograder.kit.running.runner import LocalRunner, reseed
+from autograder.kit.running.runner import LocalRunner, quietly, reseed
 from autograder.parallel import cores
 
 

@@ -5,7 +5,7 @@ import json
 import math
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.assignment.assignment import Assignment
@@ -19,15 +19,15 @@ from autograder.assignment.source import (
 )
 from autograder.authoring.mutants import mutants as mutants_of
 from autograder.authoring.release_checks import releasable_lesson
-from autograder.authoring.trials import Trial, faults, trials
+from autograder.authoring.trials import Trial, TrialKind, faults, trials
 from autograder.errors import UserError
 from autograder.judge.dispatch import dispatch
 from autograder.judge.judge import Judge
 from autograder.judge.worker import Setup, WorkerLost
 from autograder.kit.submission import Cell, Submission
 from autograder.parallel import advice_on_lost_process, cores
+from autograder.sandbox.calls.channel import SandboxError
 from autograder.sandbox.confinement.confine import why_unconfinable
-from autograder.sandbox.sandbox import SandboxError
 
 MUTANT_SECONDS = 1.0  # for one call: a mutated loop may never end
 
@@ -40,7 +40,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Audit:
-    tried: Mapping[str, int]  # by kind of trial
+    tried: Counter[TrialKind]
     findings: Sequence[Finding]
 
 
@@ -87,8 +87,7 @@ def audit(
     with dispatch(setup, _try, planned, if_lost=_lost, workers=count, spares=False) as replies:
         findings = [finding for reply in replies for finding in reply]
     findings += _unusable_entries(assignment, chosen, everything=only is None)
-    tried = Counter(trial.kind for trial in planned)
-    return Audit({str(kind): count for kind, count in tried.items()}, sorted(findings, key=repr))
+    return Audit(Counter(trial.kind for trial in planned), sorted(findings, key=repr))
 
 
 def _chosen(assignment: Assignment, only: Collection[str] | None) -> list[str]:
@@ -147,7 +146,7 @@ def _unusable_entries(
 
 
 def _summary(source: Source, result: Audit) -> str:
-    tried = Counter(result.tried)
+    tried = result.tried
     lines = [
         f"{source.name}: {'FAILED' if result.findings else 'passed'} "
         f"(right answers: {tried['reference'] + tried['answer']}, mistakes: {tried['mistake']}, "

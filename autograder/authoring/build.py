@@ -20,9 +20,7 @@ from autograder.parallel import cores, processes
 from autograder.writing import write_atomic
 
 RECORDED = f"{KIT_NAME}/assignment"
-LISTING = (
-    f"{KIT_NAME}/files.txt"  # what the last build wrote: the only files that a build may remove
-)
+LISTING = f"{KIT_NAME}/files.txt"  # what the last build wrote, which is all that one may remove
 TEMPLATES = Path(__file__).parent / "templates"
 
 FileChanges = dict[Path, bytes | None]  # in the order to make them; None removes the file
@@ -71,7 +69,7 @@ def built_files(folder: Path) -> list[str]:
 def _plans(sources: Mapping[Path, Source], record: bool) -> dict[Path, FileChanges]:
     """Without `record`, a stale recording is named but not made, and the plan is only to read."""
     # Floating-point results differ between machines, so a recording that is still true is kept.
-    stale = [folder for folder, source in sources.items() if not _is_recorded(source, folder)]
+    stale = [at for at, source in sources.items() if not recording.is_fresh(source, at / RECORDED)]
     due = stale if record else []
     with _recording([sources[folder] for folder in due]) as recordings:
         files = {folder: _lesson_files(source) for folder, source in sources.items()}
@@ -100,11 +98,6 @@ def _recording(sources: Sequence[Source]) -> Iterator[Iterator[dict[str, bytes]]
         yield pool.map(recording.record, sources)
 
 
-def _is_recorded(source: Source, folder: Path) -> bool:
-    whole = set(_recorded_in(folder)) == set(recording.FILES)
-    return whole and recording.is_fresh(source, folder / RECORDED)
-
-
 def _recorded_in(folder: Path) -> dict[str, bytes]:
     paths = (folder / RECORDED / name for name in recording.FILES)
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
@@ -122,10 +115,8 @@ def _lesson_files(source: Source) -> dict[str, bytes]:
         f"{RECORDED}/__init__.py": b'"""This assignment\'s rules, and their recorded results."""\n',
         f"{RECORDED}/checks.py": source.checks.read_bytes(),
     }
-    files |= {
-        KIT_NAME + name.removeprefix("kit"): data for name, data in package_files("kit").items()
-    }
-    return files
+    kit = package_files("kit")
+    return files | {KIT_NAME + name.removeprefix("kit"): data for name, data in kit.items()}
 
 
 def _changes(folder: Path, files: Mapping[str, bytes]) -> FileChanges:

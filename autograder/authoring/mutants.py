@@ -170,21 +170,8 @@ def _shared(one: list[str], other: list[str]) -> int:
 
 
 def _words(statement: ast.AST) -> list[str]:
-    """The first line of a statement, spelt the same by every version of Python."""
-    statement = copy.deepcopy(statement)
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Assign):
-            node.targets = [_bare(target) for target in node.targets]
-        elif isinstance(node, ast.For | ast.comprehension):
-            node.target = _bare(node.target)
-    return ast.unparse(statement).strip().split("\n")[0].replace("lambda :", "lambda:").split()
-
-
-def _bare(target: ast.expr) -> ast.expr:
-    """Python 3.10 alone puts brackets round the names in `w, b = ...`."""
-    if not isinstance(target, ast.Tuple):
-        return target
-    return ast.Name(", ".join(map(ast.unparse, target.elts)))
+    """The first line of a statement."""
+    return ast.unparse(statement).strip().split("\n")[0].split()
 
 
 def _excerpt(words: list[str], start: int, end: int) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import pickle
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,55 +29,39 @@ _pools: dict[str, WorkerPool] = {}  # on a Dask worker, by run
 _turn = threading.Lock()
 
 
-class ClusterPool(contextlib.ExitStack):
-    """Stands for the `WorkerPool` that each Dask worker keeps for this run."""
+@contextlib.contextmanager
+def cluster(
+    address: str, setup: Setup, packages: Sequence[str]
+) -> Iterator[tuple[Callable[..., Any], int]]:
+    """Gives what stands for `WorkerPool.run` there, and how many jobs to have under way at once."""
+    name, there = uuid.uuid4().hex, Path(SOLUTIONS, setup.source.name)
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"No Dask scheduler answers at {address}. Check the address.") from error
 
-    def __init__(self, address: str, setup: Setup, packages: Sequence[str]) -> None:
-        super().__init__()
-        self._address, self._run = address, uuid.uuid4().hex
-        files = portable_files(Assignment(Source(setup.source)), setup.seed, setup.cache)
-        source, cache = Path(SOLUTIONS, setup.source.name), Path(CASES)
-        self._setup = pickle.dumps(
-            (replace(setup, source=source, cache=cache, files=files), packages)
-        )
-
-    def connect(self) -> int:
-        """Returns how many jobs to have under way at once."""
-        address = self._address
+    def run(task: Task[Job, Reply], job: Job) -> Any:
+        # As bytes, because Dask looks inside tuples, dataclasses and text for the names of tasks.
+        request = name, judge_digest(), shared, pickle.dumps((task, job))
         try:
-            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise UserError(
-                f"No Dask scheduler answers at {address}. Check the address."
-            ) from error
-        self._client = self.enter_context(client)
+            return client.submit(_run, *request, pure=False, retries=1).result()
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise WorkerLost(type(error).__name__) from error
+
+    with client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (TimeoutError, distributed.TimeoutError) as error:
             raise UserError(f"The scheduler at {address} has no workers. Start some.") from error
-        self.callback(self._release_workers)
+        files = portable_files(Assignment(Source(setup.source)), setup.seed, setup.cache)
+        setup = replace(setup, source=there, cache=Path(CASES), files=files)
         # A task, not scattered data: if its worker dies, the scheduler can make it again.
-        self._shared = client.submit(bytes, self._setup, pure=False)
-        return AHEAD * int(sum(client.nthreads().values()))
-
-    def join(self) -> None:
-        """Dask's own threads start and end the workers."""
-
-    def leave(self) -> None:
-        """As for `join`."""
-
-    def run(self, task: Task[Job, Reply], job: Job) -> Reply:
-        # As bytes, because Dask looks inside tuples, dataclasses and text for the names of tasks.
-        request = self._run, judge_digest(), self._shared, pickle.dumps((task, job))
+        shared = client.submit(bytes, pickle.dumps((setup, packages)), pure=False)
         try:
-            reply: Reply = self._client.submit(_run, *request, pure=False, retries=1).result()
-        except (distributed.KilledWorker, distributed.CancelledError) as error:
-            raise WorkerLost(type(error).__name__) from error
-        return reply
-
-    def _release_workers(self) -> None:
-        with contextlib.suppress(OSError):
-            self._client.run(_release, self._run, on_error="ignore")
+            yield run, AHEAD * sum(client.nthreads().values())
+        finally:
+            with contextlib.suppress(OSError):
+                client.run(_release, name, on_error="ignore")
 
 
 def _run(run: str, digest: str, setup: bytes, request: bytes) -> Any:

@@ -2,15 +2,16 @@
 
 import contextlib
 import queue
-import statistics
 import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Generic, Protocol
+from statistics import median
+from typing import Generic
 
 from autograder.assignment.lesson import read_lesson
 from autograder.assignment.source import Source
@@ -18,18 +19,10 @@ from autograder.judge.pool import WorkerPool
 from autograder.judge.worker import Job, Reply, Setup, Task, WorkerLost
 from autograder.parallel import cores
 
-WAITING_REPLIES = 500
+WAITING = 500  # replies that may wait to be taken
 STUCK_SECONDS = 2  # a job is stuck after this long, and after ten times as long as is usual
 TICK = 0.2
 SPARES, SPARES_WITH_TORCH = 6, 3  # a worker takes about 40 MB, or 80 MB with torch
-
-
-class Pool(Protocol):
-    """Where judges run. A thread joins, runs jobs one at a time, and leaves."""
-
-    def join(self) -> object: ...
-    def run(self, task: Task[Job, Reply], job: Job) -> Reply: ...
-    def leave(self) -> None: ...
 
 
 @contextlib.contextmanager
@@ -50,23 +43,18 @@ def dispatch(
     needs none of this machine's files.
     """
     packages = read_lesson(Source(setup.source)).packages
-
-    def run(job: Job) -> Reply:
-        return pool.run(task, portable(job) if scheduler else job)
-
     with contextlib.ExitStack() as stack:
         cache = setup.cache or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         setup = replace(setup, source=setup.source.resolve(), cache=cache.resolve())
         if scheduler:
-            from autograder.judge.cluster import ClusterPool
+            from autograder.judge.cluster import cluster
 
-            cluster = stack.enter_context(ClusterPool(scheduler, setup, packages))
-            pool: Pool = cluster
-            size, extra = cluster.connect(), 0
+            send, size = stack.enter_context(cluster(scheduler, setup, packages))
+            threads = _Threads(lambda job: send(task, portable(job)), jobs, size)
         else:
             pool = stack.enter_context(WorkerPool(setup, packages))
             size, extra = workers or cores(), SPARES_WITH_TORCH if "torch" in packages else SPARES
-        threads = _Threads(pool, run, jobs, size, extra * spares)
+            threads = _Threads(partial(pool.run, task), jobs, size, extra * spares, pool.ready)
         stack.callback(threads.jobs.clear)
         yield threads.replies(if_lost)
 
@@ -75,13 +63,16 @@ class _Threads(Generic[Job, Reply]):
     """`size` threads take jobs in turn. While one is stuck on a job, a spare takes its place."""
 
     def __init__(
-        self, pool: Pool, run: Callable[[Job], Reply], jobs: Sequence[Job], size: int, spares: int
+        self,
+        run: Callable[[Job], Reply],
+        jobs: Sequence[Job],
+        size: int,
+        spares: int = 0,
+        around: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext,
     ) -> None:
-        self._pool, self._run = pool, run
+        self._run, self._around = run, around
         self.jobs, self._left, self._size, self._most = deque(jobs), len(jobs), size, size + spares
-        self._finished = queue.Queue[tuple[Job, Reply | WorkerLost] | BaseException](
-            WAITING_REPLIES
-        )
+        self._finished = queue.Queue[tuple[Job, Reply | WorkerLost] | BaseException](WAITING)
         self._busy_since: dict[threading.Thread, float] = {}  # infinite between jobs
         self._recent = deque([0.0], maxlen=25)  # seconds that jobs took
         self._turn = threading.Lock()
@@ -103,10 +94,8 @@ class _Threads(Generic[Job, Reply]):
             yield if_lost(job, reply) if isinstance(reply, WorkerLost) else reply
 
     def _free(self) -> int:
-        patience = max(STUCK_SECONDS, 10 * statistics.median(self._recent.copy()))
-        return sum(
-            time.monotonic() - since < patience for since in self._busy_since.copy().values()
-        )
+        long_ago = time.monotonic() - max(STUCK_SECONDS, 10 * median(self._recent.copy()))
+        return sum(since > long_ago for since in self._busy_since.copy().values())
 
     def _add_thread(self) -> None:
         thread = threading.Thread(target=self._work, daemon=True)
@@ -114,23 +103,26 @@ class _Threads(Generic[Job, Reply]):
         thread.start()
 
     def _work(self) -> None:
-        thread = threading.current_thread()
         try:
-            self._pool.join()
-            while True:
-                with self._turn:  # one thread retires when a stuck one is free again
-                    if not self.jobs or self._free() > self._size:
-                        del self._busy_since[thread]
-                        break
-                    job, started = self.jobs.popleft(), time.monotonic()
-                self._busy_since[thread] = started
-                try:
-                    reply: Reply | WorkerLost = self._run(job)
-                except WorkerLost as error:
-                    reply = error
-                self._busy_since[thread] = float("inf")
-                self._recent.append(time.monotonic() - started)
-                self._finished.put((job, reply))
-            self._pool.leave()
+            with self._around():
+                while self._take_turn(threading.current_thread()):
+                    pass
         except BaseException as error:
             self._finished.put(error)
+
+    def _take_turn(self, thread: threading.Thread) -> bool:
+        """False retires the thread, as happens to one when a stuck one is free again."""
+        with self._turn:
+            if not self.jobs or self._free() > self._size:
+                del self._busy_since[thread]
+                return False
+            job = self.jobs.popleft()
+        self._busy_since[thread] = started = time.monotonic()
+        try:
+            reply: Reply | WorkerLost = self._run(job)
+        except WorkerLost as error:
+            reply = error
+        self._busy_since[thread] = float("inf")
+        self._recent.append(time.monotonic() - started)
+        self._finished.put((job, reply))
+        return True

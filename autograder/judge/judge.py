@@ -1,5 +1,6 @@
 """Grades submissions: holds the references and the scores, and never runs student code."""
 
+import contextlib
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.session import Session
 
 
-class Judge:
+class Judge(contextlib.AbstractContextManager["Judge"]):
     """Further keyword arguments go to the `Sandbox`."""
 
     def __init__(
@@ -56,12 +57,8 @@ class Judge:
             **options,
         )
 
-    def __enter__(self) -> "Judge":
-        self._sandbox.__enter__()
-        return self
-
-    def __exit__(self, *raised: Any) -> None:
-        self._sandbox.__exit__(*raised)
+    def __exit__(self, *raised: object) -> None:
+        self._sandbox.close()
 
     def grade_work(self, student: str, work: Work) -> Judged:
         """Whatever goes wrong with one submission becomes its status. A faulty source raises."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from autograder.errors import UserError
 from autograder.judge.worker import Job, Reply, Setup, Task, Worker, WorkerLost
@@ -20,8 +20,27 @@ class WorkerPool(contextlib.ExitStack):
         self._turn, self._closed = threading.Lock(), False
         self.callback(self._close_workers)
 
-    def join(self) -> Worker:
-        """This thread's worker, once it is ready."""
+    @contextlib.contextmanager
+    def ready(self) -> Iterator[None]:
+        """Starts this thread's worker ahead of its first job, and ends it after its last."""
+        self._worker()
+        yield
+        self._end_worker()
+
+    def run(self, task: Task[Job, Reply], job: Job) -> Reply:
+        """A job whose worker dies gets one more try, on a new one."""
+        with contextlib.suppress(WorkerLost):
+            return self._try(task, job)
+        return self._try(task, job)
+
+    def _try(self, task: Task[Job, Reply], job: Job) -> Reply:
+        try:
+            return self._worker().run(task, job)
+        except BaseException:
+            self._end_worker()
+            raise
+
+    def _worker(self) -> Worker:
         with self._turn:
             if self._closed:
                 raise WorkerLost
@@ -34,23 +53,10 @@ class WorkerPool(contextlib.ExitStack):
             raise UserError(f"While starting, {error}. {advice_on_lost_process()}") from error
         return worker
 
-    def leave(self) -> None:
+    def _end_worker(self) -> None:
         if worker := self._workers.get(thread := threading.get_ident()):
             worker.close()
             del self._workers[thread]
-
-    def run(self, task: Task[Job, Reply], job: Job) -> Reply:
-        """A job whose worker dies gets one more try, on a new one."""
-        with contextlib.suppress(WorkerLost):
-            return self._try(task, job)
-        return self._try(task, job)
-
-    def _try(self, task: Task[Job, Reply], job: Job) -> Reply:
-        try:
-            return self.join().run(task, job)
-        except BaseException:
-            self.leave()
-            raise
 
     def _close_workers(self) -> None:
         with self._turn:

@@ -6,8 +6,7 @@ from autograder.judge.reference_key import ReferenceKey
 from autograder.kit.checking import generate
 from autograder.kit.checking.rules import Exercise, Matches
 from autograder.kit.checking.run_exercise import Examination
-from autograder.kit.running.quiet import quietly
-from autograder.kit.running.runner import LocalRunner, reseed
+from autograder.kit.running.runner import LocalRunner, quietly, reseed
 from autograder.kit.running.wire import SUFFIX, encode
 from autograder.writing import zipped
 

@@ -17,8 +17,7 @@ from autograder.kit.checking.complaints import Complaint
 from autograder.kit.checking.diagnosis import nudged
 from autograder.kit.checking.rules import Exercise, Experiment, Holds, Matches, Rule
 from autograder.kit.running.plain_data import as_arrays
-from autograder.kit.running.quiet import quietly
-from autograder.kit.running.runner import Args, Outcome, reseed
+from autograder.kit.running.runner import Args, Outcome, quietly, reseed
 from autograder.kit.running.wire import encode
 
 MAX_SCREENED = 500
@@ -32,6 +31,8 @@ if no_constants := vars(providers).get("Constants"):
 
 class ReferenceKey(AnswerKey):
     """Has the reference and the mistakes at hand. A mistake is run only when it is suspected."""
+
+    has_reference = True
 
     def __init__(
         self, assignment: Assignment, function: str, drawn: AnswerKey | None = None
@@ -49,10 +50,6 @@ class ReferenceKey(AnswerKey):
             influential=drawn.influential if drawn else [],
             hints=[(mistake.name, mistake.hint) for mistake in self._mistakes],
         )
-
-    @property
-    def has_reference(self) -> bool:
-        return True
 
     def draw(self, seed: int) -> None:
         for index, rule in enumerate(self._rules):

@@ -13,8 +13,7 @@ import pytest
 from .manifest import manifest
 from .notebook import self_check
 from .notebook.loader import Loaded, Stopped, load
-from .running.quiet import quietly
-from .running.runner import lesson_names
+from .running.runner import lesson_names, quietly
 from .submission import Missing, Unreadable
 from .submission.reader import read_submission
 

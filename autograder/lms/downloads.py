@@ -16,8 +16,7 @@ from autograder.course.intake import hand_in, submitted_at
 from autograder.course.submitted_files import content_digest
 from autograder.errors import UserError
 from autograder.kit.limits import MB
-from autograder.kit.submission import Unreadable
-from autograder.kit.submission.listing import HandedFile
+from autograder.kit.submission import HandedFile, Unreadable
 from autograder.lms.classlists import Listed, read_class_list, submission_time
 from autograder.lms.filenames import Label, labels
 from autograder.lms.notices import Notices

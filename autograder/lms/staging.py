@@ -13,8 +13,8 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.kit.limits import MB
-from autograder.kit.submission import Unreadable
-from autograder.kit.submission.listing import HandedFile, file_entry
+from autograder.kit.submission import HandedFile, Unreadable
+from autograder.kit.submission.listing import file_entry
 from autograder.kit.submission.walk import walk
 from autograder.kit.submission.zips import ArchiveLimits, is_shadow, members
 from autograder.lms.filenames import Label, without_resubmission_suffix
@@ -55,8 +55,7 @@ def opened(path: Path) -> Iterator[Download]:
             cause = str(problem).rpartition(". ")[0]
             raise UserError(f"{cause}. Download the submissions again.") from None
         made = max(filter(None, (member.modified for member in found)), default=None)
-        entries = [HandedFile(m.name, 0 if m.problem else m.size, m.read) for m in found]
-        yield Download(entries, made.isoformat() if made else "")
+        yield Download(found, made.isoformat() if made else "")
 
 
 def stage(files: Sequence[tuple[Label, HandedFile]], folder: Path) -> Staged:

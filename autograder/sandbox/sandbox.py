@@ -16,10 +16,8 @@ from autograder.sandbox.processes import interpreters, launchers, warm_up
 from autograder.sandbox.processes.monitor import Monitor
 from autograder.sandbox.session import Session
 
-__all__ = ["Sandbox", "SandboxError", "Session"]
 
-
-class Sandbox:
+class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
     """Returns at once, while the fork server warms up.
 
     `given` is the lesson's code without its answers, `functions` names those answers, and
@@ -44,7 +42,8 @@ class Sandbox:
     ) -> None:
         if confined:
             confine.require_confinement()
-        self._limits, self._user, self._deadline, self._origin = limits, user, deadline, preloader
+        self._limits, self._user, self._deadline = limits, user, deadline
+        self._preloader = preloader
         self._shared = set(packages)  # what the fork server has from the preloader
         self._settings = {
             "given": given,
@@ -57,9 +56,6 @@ class Sandbox:
             "font_cache": interpreters.font_cache(),
         }
         self._start()
-
-    def __enter__(self) -> "Sandbox":
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
@@ -103,9 +99,9 @@ class Sandbox:
 
     def _renew(self, libraries: list[str]) -> None:
         """A fork server that loaded a library by itself would share it with no other worker."""
-        is_lacking = self._origin and not self._shared.issuperset(libraries)
-        if self._origin and is_lacking:
-            self._origin.load(libraries)
+        is_lacking = self._preloader and not self._shared.issuperset(libraries)
+        if self._preloader and is_lacking:
+            self._preloader.load(libraries)
             self._shared.update(libraries)
         # The kernel may also have ended it, for want of memory.
         if is_lacking or not self._launcher.alive():
@@ -118,7 +114,7 @@ class Sandbox:
             self._root.chmod(0o711)
         self._free: list[Path] = []
         self._launcher: launchers.Launcher = (
-            launchers.Forker(self._root, self._settings, self._origin)
+            launchers.Forker(self._root, self._settings, self._preloader)
             if interpreters.can_fork()
             else launchers.Spawner(self._root, self._settings)
         )

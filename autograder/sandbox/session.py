@@ -92,7 +92,7 @@ class Session:
 
     def _run(self, count: int, *request: Any) -> list[Outcome]:
         if self._exercise.over(self._limits.exercise_seconds):
-            return [Outcome("timeout", error=messages.slow_exercise(self._limits))]
+            return [Outcome("timeout", error=messages.SLOW_EXERCISE.format(self._limits))]
         if time.monotonic() > self._deadline:
             return [Outcome("timeout", error=messages.OUT_OF_TIME)]
         self.start()
@@ -141,7 +141,7 @@ class Session:
                     case ["inside", str(name), int(line), int(looks)]:
                         # An experiment may rightly spend seconds in one call.
                         if request[0] == "call" and self._hangs.is_repeat(name, line, looks):
-                            raise ChildLost("timeout", messages.stuck(name))
+                            raise ChildLost("timeout", messages.STUCK.format(name))
                     case ["outcome", *fields] if not _complete(outcomes, count):
                         outcomes.append(_outcome(fields))
                         child.lap()
@@ -160,9 +160,9 @@ class Session:
             child.ask_where()
         if child.step.over(limits.call_seconds):
             self._hangs.timed_out()
-            raise ChildLost("timeout", messages.slow_call(limits))
+            raise ChildLost("timeout", messages.SLOW_CALL.format(limits))
         if child.total.over(limits.exercise_seconds):
-            raise ChildLost("timeout", messages.slow_exercise(limits))
+            raise ChildLost("timeout", messages.SLOW_EXERCISE.format(limits))
         if child.step.stand_ins > limits.call_seconds:
             raise ChildLost("timeout", messages.STAND_IN)
         if child.total.stand_ins > limits.exercise_seconds:

@@ -8,8 +8,8 @@ import pytest
 
 from autograder.kit.limits import Limits
 from autograder.kit.running.wire import Made
+from autograder.sandbox.calls.channel import SandboxError
 from autograder.sandbox.processes import interpreters
-from autograder.sandbox.sandbox import SandboxError
 
 
 def test_each_case_has_its_own_outcome(room):

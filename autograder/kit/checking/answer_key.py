@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..running.runner import Args, Outcome
 from ..running.wire import decode, encode
@@ -33,6 +33,7 @@ class AnswerKey:
     small: list[list[Case]] = field(default_factory=list)  # to show, where nothing can be shrunk
     mistakes: list[list[list[Outcome]]] = field(default_factory=list)
     searches: dict[int, Searches] = field(default_factory=dict)  # by rule; never recorded
+    has_reference: ClassVar[bool] = False
 
     def mistake_outcome(self, mistake: int, rule: int, case: int) -> Outcome:
         return self.mistakes[mistake][rule][case]
@@ -40,10 +41,6 @@ class AnswerKey:
     def case(self, rule: int, args: Args) -> Case | None:
         """A case for arguments that were not drawn beforehand, which takes the reference."""
         return None
-
-    @property
-    def has_reference(self) -> bool:
-        return False
 
     def to_bytes(self) -> bytes:
         return encode(

@@ -21,8 +21,7 @@ from ..checking.run_exercise import Examination
 from ..checking.run_experiment import run_experiment
 from ..limits import Limits
 from ..manifest import RECORDING, manifest
-from ..running.quiet import quietly
-from ..running.runner import LocalRunner, Namespace, seeded
+from ..running.runner import LocalRunner, Namespace, quietly, seeded
 from ..running.wire import SUFFIX, decode
 from ..verdict import Verdict
 

@@ -8,6 +8,7 @@ import random
 import re
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType, FrameType
 from typing import Any, Literal, NamedTuple, Protocol
@@ -175,6 +176,19 @@ def seeded(seed: int) -> Iterator[None]:
         np.random.set_state(numpy_state)
         if torch:
             torch.set_rng_state(torch_state)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Keeps the prints and warnings of hundreds of calls off the screen."""
+    with (
+        open(os.devnull, "w", encoding="utf-8", errors="replace") as nowhere,
+        contextlib.redirect_stdout(nowhere),
+        contextlib.redirect_stderr(nowhere),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")
+        yield
 
 
 def _tidied(exercise: str, function: Any) -> Callable[..., Any]:

@@ -2,8 +2,10 @@
 
 import errno
 import os
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,31 @@ class Unreadable(Exception):
 
 class Missing(Exception):
     """Nothing was handed in."""
+
+
+@dataclass(frozen=True)
+class HandedFile:
+    """A file on disk or in a zip. `read(most)` raises Unreadable, with the cause, if it cannot."""
+
+    path: str  # with forward slashes; a zip counts as a folder
+    size: int
+    read: Callable[[int | None], bytes]
+    modified: datetime | None = None  # in a zip: by its maker's clock, with no time zone
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.path)[1].lower()
+
+    @staticmethod
+    def refused(path: str, why: str) -> "HandedFile":
+        def read(most: int | None) -> bytes:
+            raise Unreadable(why)
+
+        return HandedFile(path, 0, read)
 
 
 @dataclass(frozen=True)

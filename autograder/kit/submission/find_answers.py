@@ -1,4 +1,4 @@
-"""Tells from their text alone which exercises files have written, and so which is the answer."""
+"""Tells from their text alone which exercises files have written."""
 
 import posixpath
 import re
@@ -52,23 +52,6 @@ def progress_by_file(
         return alone
     modules = {module_name(path): found for path, found in alone.items() if any(found.values())}
     return {path: progress(code, functions, modules) for path, code in files.items()}
-
-
-def rank(
-    path: str, is_notebook: bool, found: Mapping[str, bool], assignment: str
-) -> tuple[object, ...]:
-    """The file with the highest rank is the answer. Times are no guide: copying resets them."""
-    stem = module_name(path).lower()
-    return (
-        sum(found.values()),
-        bool(found),
-        is_notebook,
-        assignment.lower() in stem,
-        stem == assignment.lower(),
-        -path.count("/"),
-        [int(number) for number in re.findall(r"[0-9]{1,9}", stem)],
-        path,
-    )
 
 
 def module_name(path: str) -> str:

@@ -2,18 +2,17 @@
 
 import contextlib
 import errno
-import functools
 import io
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..limits import MB
 from ..manifest import KIT_NAME
-from . import Unreadable, valid_text
+from . import HandedFile, Unreadable, valid_text
 from .formats import ZIP
 from .walk import open_plain, walk
 from .zips import ArchiveLimits, is_shadow, members
@@ -24,32 +23,17 @@ _NOT_THEIR_FOLDERS = {KIT_NAME, "__pycache__", "__MACOSX", "site-packages", "nod
 _NOT_THEIR_FILES = {"timestamp.txt", "submission_secret.txt", "requirements.txt", "Thumbs.db"}
 
 
-@dataclass(frozen=True)
-class HandedFile:
-    """A file that was handed in. `read(most)` raises Unreadable, with the cause, if it cannot."""
-
-    path: str  # with forward slashes; a zip counts as a folder
-    size: int
-    read: Callable[[int | None], bytes]
-
-    @property
-    def name(self) -> str:
-        return posixpath.basename(self.path)
-
-    @property
-    def suffix(self) -> str:
-        return posixpath.splitext(self.path)[1].lower()
-
-
 def file_entry(path: Path | str, shown: str, file_mb: int) -> HandedFile:
     status = os.lstat(path)
     shown = valid_text(shown)
     if not stat.S_ISREG(status.st_mode):
         kind = "a link, and links are never followed" if os.path.islink(path) else "not a file"
-        return _refused(shown, f"{shown} is {kind}. Hand in the notebook itself.")
+        return HandedFile.refused(shown, f"{shown} is {kind}. Hand in the notebook itself.")
     if status.st_size > file_mb * MB:
         advice = "Clear the notebook's outputs and hand it in again."
-        return _refused(shown, f"{shown} is larger than the limit of {file_mb} MB. {advice}")
+        return HandedFile.refused(
+            shown, f"{shown} is larger than the limit of {file_mb} MB. {advice}"
+        )
 
     def read(most: int | None) -> bytes:
         try:
@@ -67,7 +51,7 @@ def folder_entries(folder: Path, limits: ArchiveLimits) -> list[HandedFile]:
     def closed(inside: str, error: OSError) -> None:
         if error.errno == errno.EACCES:
             shown = valid_text(inside)
-            entries.append(_refused(shown + "…", _closed(shown or "The folder")))
+            entries.append(HandedFile.refused(shown + "…", _closed(shown or "The folder")))
         elif error.errno != errno.ENAMETOOLONG:
             raise error
 
@@ -94,16 +78,16 @@ def with_zips_opened(
                 continue
             found = stack.enter_context(members(io.BytesIO(entry.read(None)), limits, entry.path))
             files -= len(found)
-            size -= entry.size + sum(member.size for member in found if not member.problem)
+            size -= entry.size + sum(member.size for member in found)
             if files < 0 or size < 0:
                 raise Unreadable(f"{entry.path} expands past the limits. Zip only the work.")
         except Unreadable as problem:
-            yield _refused(entry.path, str(problem))
+            yield HandedFile.refused(entry.path, str(problem))
             continue
         waiting += [
-            (HandedFile(f"{entry.path}/{m.name}", 0 if m.problem else m.size, m.read), depth + 1)
-            for m in sorted(found, key=lambda member: member.name, reverse=True)
-            if _is_theirs(m.name)
+            (replace(member, path=f"{entry.path}/{member.path}"), depth + 1)
+            for member in sorted(found, key=lambda member: member.path, reverse=True)
+            if _is_theirs(member.path)
         ]
 
 
@@ -127,11 +111,3 @@ def _is_theirs(path: str) -> bool:
 
 def _closed(shown: str) -> str:
     return f"{shown} is closed to the account that grades. Change its permissions and grade again."
-
-
-def _refused(path: str, why: str) -> HandedFile:
-    return HandedFile(path, 0, functools.partial(_raise, why))
-
-
-def _raise(why: str, most: int | None) -> bytes:
-    raise Unreadable(why)

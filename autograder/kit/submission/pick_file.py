@@ -1,10 +1,11 @@
 """The rule that picks the file to grade, and what the instructor is told about the choice."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from . import Cell, Unreadable
-from .find_answers import module_name, progress_by_file, rank
+from .find_answers import module_name, progress_by_file
 from .listing import CHECKPOINTS
 
 MOST_LISTED = 5
@@ -42,9 +43,15 @@ def choose(
     def prominence(candidate: Candidate) -> tuple[bool, bool]:
         return assignment.lower() in module_name(candidate.path).lower(), candidate.is_notebook
 
-    ranked = sorted(
-        pool, key=lambda c: rank(c.path, c.is_notebook, defined[c.path], assignment), reverse=True
-    )
+    def rank(candidate: Candidate) -> tuple[object, ...]:
+        """Times are no guide: copying resets them."""
+        path, stem = candidate.path, module_name(candidate.path).lower()
+        numbers = [int(number) for number in re.findall(r"[0-9]{1,9}", stem)]
+        named = assignment.lower() in stem, stem == assignment.lower()
+        work = written[path], bool(defined[path]), candidate.is_notebook
+        return work, named, -path.count("/"), numbers, path
+
+    ranked = sorted(pool, key=rank, reverse=True)
     readable = [c for c in ranked if not c.problem]
     done = written[readable[0].path] if readable else 0
     damaged = [c for c in ranked if c.problem and not (done and c.is_export)]

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..limits import MB, Limits
-from . import Missing, Submission, Unreadable, formats
+from . import HandedFile, Missing, Submission, Unreadable, formats
 from .find_answers import progress
-from .listing import CHECKPOINTS, HandedFile, file_entry, folder_entries, with_zips_opened
+from .listing import CHECKPOINTS, file_entry, folder_entries, with_zips_opened
 from .pick_file import Candidate, choose, listed
 from .zips import ArchiveLimits
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from ..limits import MB
-from . import Unreadable
+from . import HandedFile, Unreadable
 from .walk import MOST_FILES
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError)
@@ -31,39 +31,10 @@ class ArchiveLimits:
     total_mb: int = 500
 
 
-@dataclass(frozen=True)
-class Member:
-    """A file in an open archive. With no `problem`, its name is a safe relative path."""
-
-    name: str
-    size: int
-    problem: str  # why it cannot be read, worded to follow its name: "is a link"
-    _archive: zipfile.ZipFile
-    _info: zipfile.ZipInfo
-
-    @property
-    def modified(self) -> datetime | None:
-        """By the clock of whoever made the archive, with no time zone."""
-        try:
-            return datetime(*self._info.date_time)
-        except ValueError:
-            return None
-
-    def read(self, most: int | None = None) -> bytes:
-        """Never more than `size` bytes, whatever the compressed data would expand to."""
-        if self.problem:
-            raise Unreadable(f"{self.name} {self.problem}.")
-        try:
-            with self._archive.open(self._info) as file:
-                return file.read(self.size + 1 if most is None else most)
-        except _DAMAGE_OR_ODDITY:
-            raise Unreadable(f"{self.name} is damaged in its archive. Zip it again.") from None
-
-
 @contextlib.contextmanager
 def members(
     archive: Path | IO[bytes], limits: ArchiveLimits = ArchiveLimits(), name: str = ""
-) -> Iterator[list[Member]]:
+) -> Iterator[list[HandedFile]]:
     """The archive's files, without macOS's shadow copies. Raises Unreadable past the limits."""
     name = name or (archive.name if isinstance(archive, Path) else "The archive")
     try:
@@ -76,10 +47,10 @@ def members(
             for info in opened.infolist()
             if info.filename and not info.filename.endswith(("/", "\\"))
         ]
-        found = [member for member in found if not is_shadow(member.name)]
+        found = [member for member in found if not is_shadow(member.path)]
         if len(found) > limits.files:
             raise Unreadable(f"{name} holds over {limits.files:,} files. Zip only the work.")
-        if sum(member.size for member in found if not member.problem) > limits.total_mb * MB:
+        if sum(member.size for member in found) > limits.total_mb * MB:
             raise Unreadable(f"{name} expands to over {limits.total_mb:,} MB. Zip only the work.")
         yield found
 
@@ -90,7 +61,7 @@ def is_shadow(path: str) -> bool:
     return "__MACOSX" in parts or parts[-1].startswith("._") or parts[-1] == ".DS_Store"
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, limits: ArchiveLimits) -> Member:
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, limits: ArchiveLimits) -> HandedFile:
     name = info.filename
     if not info.flag_bits & _UTF8_FLAG:  # macOS writes UTF-8 names without saying so
         with contextlib.suppress(UnicodeError):
@@ -111,4 +82,18 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, limits: ArchiveLimi
         problem = "is compressed by a method other than the usual one, deflate"
     elif info.file_size > limits.file_mb * MB:
         problem = f"is larger than the limit of {limits.file_mb} MB"
-    return Member("/".join(parts) or name, info.file_size, problem, archive, info)
+    path, modified = "/".join(parts) or name, None
+    if problem:
+        return HandedFile.refused(path, f"{path} {problem}.")
+
+    def read(most: int | None) -> bytes:
+        """Never more than the declared size, whatever the compressed data would expand to."""
+        try:
+            with archive.open(info) as file:
+                return file.read(info.file_size + 1 if most is None else most)
+        except _DAMAGE_OR_ODDITY:
+            raise Unreadable(f"{path} is damaged in its archive. Zip it again.") from None
+
+    with contextlib.suppress(ValueError):
+        modified = datetime(*info.date_time)
+    return HandedFile(path, info.file_size, read, modified)

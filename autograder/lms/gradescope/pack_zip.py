@@ -1,5 +1,6 @@
 """`autograder gradescope`: packs the judge, one source and its drawn cases into a zip."""
 
+import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from autograder.authoring.requirements import requirements
 from autograder.course.course import find_course
 from autograder.errors import UserError
 from autograder.judge.case_cache import portable_files
-from autograder.lms.gradescope import zip_settings
+from autograder.lms.gradescope.run_in_container import SETTINGS, ZipSettings
 from autograder.writing import write_atomic, zipped
 
 _SCRIPTS = Path(__file__).with_name("scripts")
@@ -38,11 +39,11 @@ def gradescope(
     source = course.source(assignment) if course else find_source(assignment)
     loaded = Assignment(source)
     seed = course.seed if course else LOOSE_SEED
-    chosen = zip_settings.ZipSettings(source.name, seed, visibility, minutes, memory)
+    chosen = ZipSettings(source.name, seed, visibility, minutes, memory)
     code = package_files(*JUDGE_PARTS, "lms/gradescope")
     code |= {path.name: path.read_bytes() for path in PACKAGE.glob("*.py")}
     files = {
-        zip_settings.FILE: chosen.to_bytes(),
+        SETTINGS: json.dumps(chosen._asdict(), indent=2).encode(),
         **_requirements(loaded.lesson.packages, extras),
         **{f"{PACKAGE.name}/{name}": data for name, data in code.items()},
         **portable_files(loaded, seed),

@@ -8,7 +8,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.assignment.assignment import Assignment
 from autograder.assignment.source import Source
@@ -18,13 +18,21 @@ from autograder.judge.judge import Judge
 from autograder.judge.results import Result, own_fault
 from autograder.kit.running.runner import error_text
 from autograder.kit.submission import Cell, Submission
-from autograder.lms.gradescope import zip_settings
 from autograder.sandbox.confinement.confine import why_unconfinable
 
 STUDENT_USER = 61000  # an id that owns nothing in the image
 _SPARE_SECONDS = 60  # for starting, loading and writing the results
 # What the judge and the fork server hold, and the least that is left for student code, in MB.
 _OURS, _OURS_WITH_TORCH, _LEAST = 300, 550, 192
+SETTINGS = "settings.json"
+
+
+class ZipSettings(NamedTuple):
+    assignment: str
+    seed: int
+    visibility: str
+    minutes: int
+    memory_mb: int
 
 
 def main() -> int:
@@ -33,7 +41,7 @@ def main() -> int:
     parser.add_argument("--rehearse", action="store_true", help="grade the reference instead")
     options = parser.parse_args()
     root = options.root.resolve()
-    chosen = zip_settings.read_settings(root / "source")
+    chosen = ZipSettings(**json.loads((root / "source" / SETTINGS).read_bytes()))
     if options.rehearse:
         return _rehearse(root, chosen)
     started = time.monotonic()
@@ -89,7 +97,7 @@ def to_gradescope(result: Result, visibility: str) -> dict[str, Any]:
     }
 
 
-def _judge(root: Path, chosen: zip_settings.ZipSettings, deadline: float) -> Judge:
+def _judge(root: Path, chosen: ZipSettings, deadline: float) -> Judge:
     source = Source(root / "source" / SOLUTIONS / chosen.assignment)
     assignment = Assignment(source)
     ours = _OURS_WITH_TORCH if "torch" in assignment.lesson.packages else _OURS
@@ -118,7 +126,7 @@ def _keep_private(root: Path) -> None:
             path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
 
 
-def _rehearse(root: Path, chosen: zip_settings.ZipSettings) -> int:
+def _rehearse(root: Path, chosen: ZipSettings) -> int:
     """The reference must get full marks. This also fills the caches that every run will use."""
     with _judge(root, chosen, float("inf")) as judge:
         cells = (Cell("code", judge.assignment.lesson.reference), Cell("code", "import matplotlib"))

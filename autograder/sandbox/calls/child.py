@@ -206,7 +206,9 @@ class RequestLoop:
         self._leave_if_forked()
         outcome = self._settled or outcome
         if outcome.status == "raised" and any(sign in outcome.error for sign in _OUT_OF_MEMORY):
-            outcome = Outcome("died", error=messages.memory(self._limits), trace=outcome.trace)
+            outcome = Outcome(
+                "died", error=messages.MEMORY.format(self._limits), trace=outcome.trace
+            )
         elif outcome.status in ("undefined", "unwritten"):
             reason = self._reasons.get(name, "") if outcome.status == "undefined" else ""
             outcome = outcome._replace(error=self._tidy(outcome.error or reason))
@@ -217,7 +219,7 @@ class RequestLoop:
         except MemoryError:
             data = b""
         if not data or weight(data) > self._limits.reply_mb * MB:
-            outcome = Outcome("died", error=messages.reply(self._limits))
+            outcome = Outcome("died", error=messages.REPLY.format(self._limits))
             data = frame("outcome", *outcome)
         self._judge.write(data)
         return outcome.status not in ("timeout", "died")
@@ -226,7 +228,7 @@ class RequestLoop:
         self._output += count
         if self._output > self._limits.output_mb * MB:
             self._output = 0
-            why = messages.output(self._limits)
+            why = messages.OUTPUT.format(self._limits)
             self._settled = Outcome("died", error=why)
             raise _Abandoned if self._started is None else loader.Stopped(why)
 
@@ -242,7 +244,7 @@ class RequestLoop:
 
     def _blocked(self, name: str) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
-            self._settled = Outcome("timeout", error=messages.blocked(name))
+            self._settled = Outcome("timeout", error=messages.BLOCKED.format(name))
             raise _Abandoned
 
         call.__name__ = name

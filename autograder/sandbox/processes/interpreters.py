@@ -142,7 +142,7 @@ def fresh(
     environment |= ONE_THREAD | dict.fromkeys(HOME_VARIABLES, str(home))
     environment |= {
         "CUDA_VISIBLE_DEVICES": "",
-        "JOBLIB_MULTIPROCESSING": "0",
+        "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs`
         "MALLOC_ARENA_MAX": "1",
         # Where glibc's own tuning ends up. Until then, each array's pages are fetched anew.
         "MALLOC_MMAP_THRESHOLD_": str(32 << 20),

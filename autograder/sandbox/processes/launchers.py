@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from autograder.sandbox.calls.channel import Channel, Closed, SandboxError
 from autograder.sandbox.processes import interpreters, usage
@@ -17,18 +17,6 @@ from autograder.sandbox.processes.interpreters import Preloader
 _FORK_SERVER = "autograder.sandbox.processes.fork_server"
 _LOG = "errors.txt"  # the fork server's, and no child's
 Ends = tuple[socket.socket, socket.socket]
-
-
-class Launcher(Protocol):
-    def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
-        """Starts a child that holds `ends`, and returns its process id."""
-
-    def reap(self, pid: int) -> tuple[int, float]:
-        """Ends a child. Returns its exit code and its seconds of CPU."""
-
-    def alive(self) -> bool: ...
-
-    def close(self) -> None: ...
 
 
 class Forker:
@@ -45,10 +33,12 @@ class Forker:
             self._control.send("settings", settings)
 
     def launch(self, folder: Path, libraries: list[str], ends: Ends) -> int:
+        """Starts a child that holds `ends`, and returns its process id."""
         (pid,) = self._ask([end.fileno() for end in ends], "fork", str(folder), libraries)
         return int(pid)
 
     def reap(self, pid: int) -> tuple[int, float]:
+        """Ends a child. Returns its exit code and its seconds of CPU."""
         code, cpu = self._ask([], "reap", pid)
         return code, cpu
 
@@ -120,6 +110,9 @@ class Spawner:
     def close(self) -> None:
         for pid in list(self._children):
             self.reap(pid)
+
+
+Launcher = Forker | Spawner
 
 
 def _last_words(root: Path) -> str:

@@ -102,7 +102,7 @@ class Monitor:
         except Garbled:
             raise ChildLost("died", messages.GARBLED) from None
         except TooLarge:
-            raise ChildLost("died", messages.reply(self._limits)) from None
+            raise ChildLost("died", messages.REPLY.format(self._limits)) from None
         except Closed:
             raise ChildLost("died", messages.ended(self.end(), self._limits)) from None
 
@@ -116,7 +116,7 @@ class Monitor:
         """Raises OverQuota if the child has too much memory, too many threads or too many files."""
         reading = reading or usage.read(self.pid, timing=False)
         if reading.memory > self._memory:
-            raise OverQuota("died", messages.memory(self._limits))
+            raise OverQuota("died", messages.MEMORY.format(self._limits))
         if reading.threads > MAX_THREADS:
             raise OverQuota("died", messages.THREADS)
         self.threads = reading.threads
@@ -125,7 +125,7 @@ class Monitor:
             largest = self._limits.file_mb * MB
             used += scratch.deleted_size(self.pid, self._folder, largest, mapped)
         if used > self._room:
-            raise OverQuota("died", messages.scratch(self._limits))
+            raise OverQuota("died", messages.SCRATCH.format(self._limits))
 
     def stop_reference_server(self) -> None:
         self.reference_server.stop()

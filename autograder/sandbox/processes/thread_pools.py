@@ -4,7 +4,6 @@ import concurrent.futures
 import multiprocessing
 import multiprocessing.context
 import multiprocessing.pool
-import os
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -35,7 +34,6 @@ def _pool(
 
 def use_threads() -> None:
     """Call it before any library is imported."""
-    os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # scikit-learn's `n_jobs`
     vars(concurrent.futures)["ProcessPoolExecutor"] = _Executor
     # Even a ThreadPool makes one of these locks, and the real ones live in /dev/shm.
     makers: dict[str, Callable[..., object]] = {"Lock": threading.Lock, "RLock": threading.RLock}

@@ -17,10 +17,10 @@ def test_only_plain_files_with_safe_names_can_be_read(zipped):
     unsafe = ["../up.py", "/tmp/root.py", "a\\..\\..\\b.py", "C:/c.py", link, "x" * 300]
     names = ["work\\é.py", "__MACOSX/._é.py", *unsafe]
     with members(io.BytesIO(zipped(dict.fromkeys(names, "K = 1")))) as (safe, *refused):
-        assert (safe.name, safe.read(), len(refused)) == ("work/é.py", b"K = 1", len(unsafe))
+        assert (safe.path, safe.read(None), len(refused)) == ("work/é.py", b"K = 1", len(unsafe))
         for member in refused:
             with pytest.raises(Unreadable):
-                member.read()
+                member.read(None)
 
 
 @pytest.mark.parametrize(
@@ -38,4 +38,4 @@ def test_a_file_that_understates_its_size_cannot_be_read(zipped, method):
     archive = zipped({"big.py": bytes(2**20)}, method)
     lying = archive.replace(struct.pack("<I", 2**20), struct.pack("<I", 10))
     with members(io.BytesIO(lying)) as [member], pytest.raises(Unreadable, match=r"big\.py"):
-        member.read()
+        member.read(None)
