@@ -163,7 +163,7 @@ def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(room, monkeypatch
     room.put("ada")
     failed = nullcontext([(Result("ada", "error", 8, message="Out of memory."), None)])
     with monkeypatch.context() as patch:
-        patch.setattr("autograder.judge.pool.grade_all", lambda *_, **__: failed)
+        patch.setattr("autograder.judge.grade_all.grade_all", lambda *_, **__: failed)
         assert "ada: Out of memory." in room.run("grade", "quiz", status=1)
     with room.course.gradebook() as book:
         assert not book.assignment_submissions("quiz")

@@ -99,7 +99,7 @@ def prepared(tmp_path_factory):
         patch.chdir(root)
         for name in ("first", "second"):
             assert main(["new", name]) == 0
-        for bundled in set((root / "solutions").iterdir()):
+        for bundled in set((root / "solutions").glob("*/")):
             if bundled.name not in ("first", "second"):
                 shutil.rmtree(bundled)
         assert main(["release", "first"]) == 0
