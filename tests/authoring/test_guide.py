@@ -46,4 +46,6 @@ def test_the_steps_lead_to_a_released_exercise_and_experiment(tmp_path, monkeypa
 
 
 def test_the_reference_names_everything_that_checks_are_written_with():
-    assert not [name for name in checking.__all__ if name.lower() not in REFERENCE.lower()]
+    names = [name for name, value in vars(checking).items() if callable(value)]
+    assert "matches_reference" in names
+    assert not [name for name in names if name.lower() not in REFERENCE.lower()]

@@ -59,7 +59,7 @@ def test_links_lead_nowhere_and_a_bad_entry_stops_nobody(room, plain):
     (room.inbox / f"file+quiz+{LONG_AGO}+x").write_text("")
     (room.inbox / f"..+quiz+{LONG_AGO}+x").mkdir()
     (room.inbox / "\x1b[2J+quiz+never").mkdir()
-    submit(room, "deep").joinpath(*"a" * 30).mkdir(parents=True)
+    submit(room, "deep").joinpath(*"a" * 60).mkdir(parents=True)
     submit(room, "undated", "no time at all")
     submit(room, "zoe")
 

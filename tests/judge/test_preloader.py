@@ -62,7 +62,7 @@ def test_a_source_finds_the_commands_folder_variables_and_modules(setup, tmp_pat
     (tmp_path / "bonus.txt").write_text("10")
     with source.checks.open("a") as checks:
         checks.write(
-            "import os, course_tools\n"
+            "import os, course_tools\nfrom mlkit.checking import Exercise\n"
             "points = course_tools.BONUS + int(open('bonus.txt').read()) + int(os.environ['B'])\n"
             "predict = Exercise(*predict.rules, points=predict.points + points)\n"
         )

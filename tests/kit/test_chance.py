@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from autograder.kit.checking import Student, chance, seeded_rng
+from autograder.kit.checking import Student, chance, indices, seeded_rng, shuffles
 from autograder.kit.checking.answer_key import Case
 from autograder.kit.checking.complaints import Complaint
 from autograder.kit.running.runner import LocalRunner
@@ -28,8 +28,10 @@ def halves(order):
 def judged(deal, seed=0):
     rng = np.random.default_rng(seed)
     draws = [deal(rng) for _ in range(44)]
-    found = name_of(chance.require_shuffled, draws, ROWS, "part")
-    return name_of(chance.require_fair_shuffle, draws, ROWS, "part") if found == "passed" else found
+    found = name_of(shuffles.require_shuffled, draws, ROWS, "part")
+    return (
+        name_of(shuffles.require_fair_shuffle, draws, ROWS, "part") if found == "passed" else found
+    )
 
 
 @pytest.mark.parametrize(("trials", "p"), [(32, 0.25), (44, 0.5), (200, 0.01), (500, 0.9)])
@@ -89,8 +91,8 @@ def test_false_shuffles_are_named_under_every_seed(name, deal):
     ],
 )
 def test_rows_must_be_shared_out_once_each(name, groups):
-    groups = [chance.indices(rows, "A part") for rows in groups]
-    assert name_of(chance.require_shared_out, groups, 4, "part") == name
+    groups = [indices(rows, "A part") for rows in groups]
+    assert name_of(shuffles.require_shared_out, groups, 4, "part") == name
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,7 @@ def test_rows_must_be_shared_out_once_each(name, groups):
     ],
 )
 def test_what_cannot_pick_rows_is_refused(name, value):
-    assert name_of(chance.indices, value, "A part") == name
+    assert name_of(indices, value, "A part") == name
 
 
 @pytest.mark.parametrize(
