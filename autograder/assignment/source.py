@@ -69,6 +69,12 @@ def sources_in(folder: Path) -> dict[str, Source]:
     return {name: found[name] for w in words for name in found if name.casefold() == w} | found
 
 
+def is_course(folder: Path) -> bool:
+    """A spare copy of the settings, kept in some other folder, does not make that a course."""
+    signs = folder / "solutions", folder / ".autograder" / "seed"
+    return (folder / COURSE_FILE).is_file() and any(sign.exists() for sign in signs)
+
+
 def nearest_solutions(start: Path | None = None) -> Path | None:
     """The `solutions` folder of the course or checkout that holds `start`, or this folder.
 
@@ -76,7 +82,7 @@ def nearest_solutions(start: Path | None = None) -> Path | None:
     """
     start = (start or Path.cwd()).resolve()
     places = [start, *start.parents]
-    courses = [folder for folder in places if (folder / COURSE_FILE).is_file()]
+    courses = list(filter(is_course, places))
     folders = (folder / "solutions" for folder in courses[-1:] or places)
     return next((folder for folder in folders if sources_in(folder)), None)
 

@@ -61,6 +61,9 @@ class Submission:
     cells: tuple[Cell, ...]  # without their outputs
     beside: Mapping[str, bytes] = field(default_factory=dict)  # own modules and data, by path
     notes: tuple[str, ...] = ()  # for the instructor, such as which of several files was picked
+    files: Mapping[str, str] = field(default_factory=dict)  # a hash of each of their own, by path
+    rivals: Mapping[str, tuple[Cell, ...]] = field(default_factory=dict)  # other code, by path
+    elsewhere: Mapping[str, str] = field(default_factory=dict)  # where an unwritten exercise may be
 
     @property
     def code(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Finds and reads the work in whatever was handed in. Nothing here runs or parses its code."""
 
 import contextlib
+import hashlib
 import os
 import posixpath
 import re
@@ -12,11 +13,12 @@ from ..limits import MB, Limits
 from . import HandedFile, Missing, Submission, Unreadable, formats
 from .find_answers import progress
 from .listing import CHECKPOINTS, file_entry, folder_entries, with_zips_opened
-from .pick_file import Candidate, choose, listed
+from .pick_file import Candidate, choose, listed, written_elsewhere
 from .zips import ArchiveLimits
 
 DEFAULT_LIMITS = Limits()
 UNNAMED_DATA_MB = 5  # for files that the code never names, such as screenshots
+_HASHED = 20 * MB  # of each file
 _CODE = (".ipynb", ".py")
 _TEXT = (".txt", ".pyw", "")
 _ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar")  # any that was not opened
@@ -53,7 +55,22 @@ def read_submission(
             only = listed(entry.path for entry in entries or handed_in)
             raise Unreadable(f"No notebook or Python file was found, only {only}. {formats.AGAIN}")
         best, notes = choose(candidates, assignment, functions)
-        return Submission(best.path, best.cells, _beside(best, entries, limits), tuple(notes))
+        return Submission(
+            best.path,
+            best.cells,
+            _beside(best, entries, limits),
+            tuple(notes),
+            {entry.path: _hash(entry) for entry in entries if CHECKPOINTS not in entry.path},
+            {c.path: c.cells for c in candidates if c is not best and not c.problem},
+            written_elsewhere(best, candidates, functions),
+        )
+
+
+def _hash(entry: HandedFile) -> str:
+    try:
+        return f"{entry.size} {hashlib.sha256(entry.read(min(entry.size, _HASHED))).hexdigest()}"
+    except Unreadable:
+        return ""
 
 
 def _candidate(entry: HandedFile) -> Candidate:
