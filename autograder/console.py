@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from logging import Logger
 from pathlib import Path
 
 from rich import box
@@ -42,13 +43,42 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def list_under(heading: str, lines: Sequence[str], most: int = LISTED) -> None:
+def list_under(heading: str, lines: Sequence[str], most: int = LISTED, advice: str = "") -> None:
     if lines:
         say(f"{heading} ({len(lines):,}):")
         for line in lines[:most]:
             say(f"  {one_line(line)}")
         if len(lines) > most:
             say(f"  and {len(lines) - most:,} more")
+        if advice:
+            say(f"  → {advice}")
+
+
+class Notices:
+    """Lines grouped under headings. They may quote students, so they are shown as plain text."""
+
+    def __init__(self) -> None:
+        self._lines: dict[tuple[str, str], dict[str, None]] = {}
+
+    def add(self, heading: str, line: str = "", advice: str = "") -> None:
+        self._lines.setdefault((heading, advice), {}).update({line: None} if line else {})
+
+    def has(self, start: str) -> bool:
+        return any(heading.startswith(start) for heading, _ in self._lines)
+
+    def show(self) -> None:
+        for (heading, advice), lines in self._lines.items():
+            say()
+            if lines:
+                list_under(one_line(heading), list(lines), len(lines), advice)
+            else:
+                say(one_line(heading))
+
+    def log(self, logger: Logger) -> None:
+        """For nbgrader's commands and the formgrader, which show a log and nothing else."""
+        for (heading, advice), lines in self._lines.items():
+            for line in lines or [""]:
+                logger.warning("%s", one_line(f"{heading}: {line} {advice}" if line else heading))
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

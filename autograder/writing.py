@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import zipfile
 from collections.abc import Collection, Iterator, Mapping
@@ -9,6 +10,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from autograder.errors import UserError
+
+FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"  # how one starts, in a spreadsheet
 
 
 @contextmanager
@@ -43,6 +46,12 @@ def output(path: Path) -> AbstractContextManager[Path]:
 def write_output(path: Path, data: bytes) -> None:
     with output(path) as target:
         target.write_bytes(data)
+
+
+def inert_cell(cell: str) -> str:
+    """So that a spreadsheet does not take it for a formula."""
+    cell = cell.replace("\0", "")
+    return "'" + cell if re.match(FORMULA, cell) else cell
 
 
 def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:

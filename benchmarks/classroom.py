@@ -20,6 +20,8 @@ import psutil
 from autograder.assignment.assignment import Assignment
 from autograder.authoring.fill_in import filled
 from autograder.course.course import Course
+from autograder.course.opening import open_term
+from autograder.course.record.graded import without_figures
 from autograder.parallel import cores
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -88,9 +90,11 @@ def released_notebook(root: Path, name: str) -> Notebook:
 
 def students_seconds(root: Path, name: str, works: Sequence[Work]) -> float:
     """The CPU time of the students' processes, once each grade is seen to be the right one."""
-    records, total = Course(root).records, 0.0
+    with open_term(Course(root), [name], "a benchmark") as term:
+        results = {standing.student: standing.result for standing in term.standings(name)}
+    total = 0.0
     for work in works:
-        result = records.graded(name, [work.student])[work.student].result
+        result = results[work.student]
         verdicts = [result.exercises[function].status for function in work.code]
         wrong = [f for f, status in zip(work.code, verdicts, strict=True) if status != "passed"]
         is_right = wrong == [work.mistaken] if work.mistaken else result.score == result.max_score
@@ -102,16 +106,18 @@ def students_seconds(root: Path, name: str, works: Sequence[Work]) -> float:
 
 def unshare_plots(root: Path, name: str) -> None:
     """Puts each student's id in the titles of their plots, so that every one must be drawn."""
-    records = Course(root).records
-    for student, entry in records.entries(name).items():
-        graded = records.graded(name, [student])[student]
-        result = records.with_figures(graded.result)
-        own = {
-            key: replace(v, figure=v.figure.replace('"title":"', f'"title":"{student} '))
-            for key, v in result.exercises.items()
-        }
-        graded = replace(graded, result=replace(result, exercises=own))
-        records.save_graded(name, [(entry.basis, graded)])
+    with open_term(Course(root), [name], "a benchmark") as term:
+        for workings in list(term.workings(name)):
+            result = term.with_figures(workings.standing).result
+            own = {
+                key: replace(v, figure=v.figure.replace('"title":"', f'"title":"{result.student} '))
+                for key, v in result.exercises.items()
+            }
+            bare, figures = without_figures(replace(result, exercises=own))
+            term.record.keep_figures(figures)
+            verdicts = term.facts(name).newest_verdicts(workings.hand_in.files.work)
+            term.add(name, [verdicts], details=[replace(workings.graded, result=bare).to_json()])
+        term.touch(name)
 
 
 def timed(command: Sequence[str], folder: Path, memory: bool = False, **variables: str) -> Timing:

@@ -1,5 +1,6 @@
 """The `autograder` command: parses arguments and calls the function that each command names."""
 
+import gc
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Importing nbgrader would spend half its time on this optional checker of internationalised
     # addresses. jsonschema does without it, and no command has such an address to check.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # A class's facts are many small objects that hold no cycles, and need no constant searching.
+    gc.set_threshold(50_000)
     try:
         run(sys.argv[1:] if argv is None else argv)
     except UserError as error:

@@ -60,6 +60,8 @@ def _course(add: AddCommand) -> None:
     p = add("collect", "collect:collect", "collect from the exchange or an LMS download")
     p.add_argument("archive", metavar="ARCHIVE", nargs="?", type=Path, help="an LMS's download")
     p.add_argument("--sheet", type=Path, help="the LMS's grade sheet, for names and times")
+    p.add_argument("--force", action="store_true", help="even if it seems another assignment's")
+    p.add_argument("--undo", action="store_true", help="take back the last collect of A")
 
     p = add("grade", "grade:grade", "grade what has changed in a course, or loose files")
     p.add_argument("paths", metavar="PATH", nargs="*", type=Path, help=".ipynb or .py files")
@@ -79,6 +81,7 @@ def _course(add: AddCommand) -> None:
     p.add_argument("--due", metavar="TIME", help=f"{_TIME}; 'none' removes it")
     p.add_argument("--grace", metavar="MINUTES", type=float, help="lateness that does not count")
     p.add_argument("--penalty", metavar="PERCENT", type=float, help="of full marks, for each day")
+    p.add_argument("--counts", metavar="WHICH", help="hand-in: latest, best or 'last on time'")
     p.add_argument("--timezone", metavar="ZONE", help="the course's, such as Europe/London")
 
     p = add("extend", "deadline:extend", "give one student more time")
@@ -88,7 +91,7 @@ def _course(add: AddCommand) -> None:
     how.add_argument("--days", type=_count, help="the same time of day, this many days later")
     how.add_argument("--undo", action="store_true", help="withdraw the extension")
 
-    p = add("explain", "explain:explain", "show every verdict on one student's work")
+    p = add("explain", "explain:explain", "show one student's hand-ins, verdicts and marks")
     p.add_argument("student", metavar="STUDENT")
     p.add_argument(
         "--rerun", action="store_true", help="grade it again and compare; record nothing"
@@ -100,6 +103,23 @@ def _course(add: AddCommand) -> None:
     p.add_argument("--points", type=float)
     _dispute(add("waive", "override:waive", "give full marks for an exercise"))
 
+    p = add("settle", "settle:settle", "list the grades that wait, or settle them")
+    who = p.add_mutually_exclusive_group()
+    who.add_argument("--student", metavar="ID")
+    who.add_argument("--all", dest="everyone", action="store_true", help="all who wait for this")
+    how = p.add_mutually_exclusive_group()
+    how.add_argument("--time", metavar="WHEN", help=f"earlier, later, or a time {_TIME}")
+    how.add_argument("--use", metavar="N", help="the hand-in that counts: its number, or latest")
+    given = "that were given before the answer or the points changed"
+    how.add_argument("--marks", choices=("keep", "scale", "drop"), help=given)
+    how.add_argument("--as-read", action="store_true", help="no answer lies anywhere else")
+
+    p = add("drop", "drop:drop", "leave a student out of every grade and list", by_default=None)
+    p.add_argument("student", metavar="STUDENT")
+    p.add_argument("--undo", action="store_true", help="restore them, with their work and marks")
+
+    add("recover", "recover:recover", "go on after the record was lost", by_default=None)
+
 
 def _lms(add: AddCommand) -> None:
     p = add("export", "export:export", "write grades, or fill in an LMS's sheet", by_default="all")
@@ -108,6 +128,7 @@ def _lms(add: AddCommand) -> None:
     p.add_argument(
         "--partial", action="store_true", help="write points so far if marks are to come"
     )
+    p.add_argument("--by-exercise", action="store_true", help="add a column for each exercise")
     p.add_argument("--out", metavar="FILE", type=Path, required=True, help="the file to write")
 
     p = add("roster", "roster:roster", "list students, or add and link them", by_default=None)

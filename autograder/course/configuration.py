@@ -1,6 +1,7 @@
 """Loads a course's nbgrader configuration as nbgrader does, without the wait to import it."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,8 +9,11 @@ from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Application, Config
 
 from autograder.errors import UserError
+from autograder.writing import replacing
 
 FILE = "nbgrader_config.py"
+TEMPLATES = Path(__file__).with_name("templates")
+HANDOVER = "autograder.course.handover.Handover"
 _SQLITE = "sqlite:///"
 
 
@@ -39,7 +43,22 @@ def load_config(root: Path) -> Config:
     return config
 
 
+def add_newer_lines(root: Path) -> None:
+    """Gives a course that an earlier release set up the lines that `init` writes today."""
+    path, lines = (root / FILE).resolve(), (TEMPLATES / "nbgrader_additions.py.j2").read_bytes()
+    theirs = path.read_bytes() if path.exists() else b""
+    if HANDOVER.encode() in theirs and b"nbgrader_export.Export" not in theirs:
+        with replacing(path) as draft:
+            draft.write_bytes(theirs.rstrip() + b"\n" + lines)
+            shutil.copymode(path, draft)
+
+
 def absolute_url(root: Path, db_url: str) -> str:
-    if not db_url.startswith(_SQLITE):
+    if not db_url.startswith(_SQLITE) or "uri=true" in db_url:
         return db_url
-    return f"{_SQLITE}{(root / db_url.removeprefix(_SQLITE)).resolve()}"
+    path = (root / db_url.removeprefix(_SQLITE)).resolve()
+    if set("?%").isdisjoint(str(root)):
+        return f"{_SQLITE}{path}"
+    from sqlalchemy import URL
+
+    return str(URL.create("sqlite", database=path.as_uri(), query={"uri": "true"}))

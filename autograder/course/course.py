@@ -8,7 +8,7 @@ import stat
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,10 +18,10 @@ from zoneinfo import ZoneInfo
 from filelock import FileLock, Timeout
 from traitlets.config import Config
 
-from autograder.assignment.source import COURSE_FILE, Source, find_source, sources_in
+from autograder.assignment.source import COURSE_FILE, Source, find_source, is_course, sources_in
 from autograder.course import settings
 from autograder.course.configuration import load_config
-from autograder.course.records import Records
+from autograder.course.record.record import FILE, Record
 from autograder.errors import UserError
 from autograder.kit.manifest import KIT_NAME
 from autograder.writing import write_atomic
@@ -75,10 +75,6 @@ class Course:
         return folder
 
     @cached_property
-    def records(self) -> Records:
-        return Records(self.state / "records.db")
-
-    @cached_property
     def seed(self) -> int:
         """The secret from which the course's cases are drawn."""
         path = self.state / "seed"
@@ -105,6 +101,13 @@ class Course:
         folder = self.folder("source", ".", assignment)
         return any(folder.glob("*.ipynb")) and not (folder / KIT_NAME).is_dir()
 
+    def was_ours(self, assignment: str) -> bool:
+        """Whether this assignment has been released or graded here, even if its source is gone."""
+        if self.has_own(assignment) or not (self.state / FILE).exists():
+            return False
+        with closing(Record(self.state)) as record:
+            return assignment in record.assignments()
+
     def source(self, assignment: str) -> Source:
         if self.has_own(assignment):
             raise UserError(
@@ -115,7 +118,20 @@ class Course:
 
     def folder(self, step: str, student: str, assignment: str) -> Path:
         """One of nbgrader's folders, under the course's own names. Staff steps have student '.'."""
-        return self.root / self._relative(step, student, assignment)
+        return Path(self.folders(step, assignment).replace("\0", student))
+
+    def folders(self, step: str, assignment: str) -> str:
+        """The same as text, with a null character in place of the student."""
+        names, structure = self._layout
+        name = names.get(f"{step}_directory", step)
+        inside = structure.format(nbgrader_step=name, student_id="\0", assignment_id=assignment)
+        return os.path.join(self.root, *inside.split("/"))
+
+    @cached_property
+    def _layout(self) -> tuple[dict[str, Any], str]:
+        names = dict(self.config.CourseDirectory)
+        usual = "{nbgrader_step}/{student_id}/{assignment_id}"
+        return names, str(names.get("directory_structure", usual))
 
     def submitted(self, student: str, assignment: str) -> Path:
         return self.folder("submitted", student, assignment)
@@ -123,20 +139,12 @@ class Course:
     def feedback_file(self, student: str, assignment: str) -> Path:
         return self.folder("feedback", student, assignment) / f"{assignment}.html"
 
-    def submitters(self, assignment: str) -> list[str]:
-        """Everyone with a folder for this assignment in submitted/."""
-        template = str(self.submitted("\0", assignment))
+    def students_in(self, step: str, assignment: str) -> list[str]:
+        """Everyone with a folder for this assignment, as in submitted/."""
+        template = self.folders(step, assignment)
         pattern = re.compile(re.escape(template).replace("\0", "(.+)"), re.DOTALL)
         paths = glob.iglob(glob.escape(template).replace("\0", "*"))
         return sorted(match[1] for path in paths if (match := pattern.fullmatch(path)))
-
-    def _relative(self, step: str, student: str, assignment: str) -> str:
-        names = self.config.CourseDirectory
-        structure = names.get("directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}")
-        name = names.get(f"{step}_directory", step)
-        return str(structure).format(
-            nbgrader_step=name, student_id=student, assignment_id=assignment
-        )
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -183,17 +191,21 @@ class Course:
 
 @contextmanager
 def database_errors() -> Iterator[None]:
-    from sqlalchemy.exc import DatabaseError
+    from sqlalchemy.exc import DatabaseError, OperationalError
 
     try:
         yield
     except DatabaseError as error:
         cause = " ".join(str(error.orig).split())
-        raise UserError(f"The gradebook failed: {cause}. Put that right and run again.") from None
+        is_damaged = not isinstance(error, OperationalError)
+        advice = " A damaged one can be moved away, and is then rebuilt." * is_damaged
+        raise UserError(
+            f"The gradebook failed: {cause}. Put that right and run again.{advice}"
+        ) from None
 
 
 def course_at(folder: Path) -> Course | None:
-    return Course(folder.resolve()) if (folder / COURSE_FILE).is_file() else None
+    return Course(folder.resolve()) if is_course(folder) else None
 
 
 def find_course(start: Path) -> Course | None:
@@ -213,5 +225,6 @@ def current_course() -> Course:
     if course := find_course(Path.cwd()):
         return course
     raise UserError(
-        "This folder is not in a course. Change to one, or make one with `autograder init DIR`."
+        f"This folder is not in a course: none above it has {COURSE_FILE} and solutions/. Change "
+        "to one, or make or mend one with `autograder init DIR`."
     )

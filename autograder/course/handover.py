@@ -47,7 +47,9 @@ def _list_submissions(converter: Any) -> None:
         with contextlib.suppress(UserError):  # `_take_ours` reports it
             if course := course_at(Path(asked.root)):
                 names = fnmatch.filter(course.assignments(), asked.assignment_id)
-                ours = [name for name in names if _chosen(asked, course.submitters(name))]
+                ours = [
+                    name for name in names if _chosen(asked, course.students_in("submitted", name))
+                ]
     converter.assignments, converter.notebooks = {}, []
     if asked.assignment_id not in ours:
         with contextlib.suppress(*([NbGraderException] if ours else [])):
@@ -69,11 +71,11 @@ def _take_ours(converter: Any, unconfined: bool) -> None:
     course = course_at(Path(asked.root))
     if course is None:
         raise UserError(f"{asked.root} has no autograder.toml. Run `autograder init` there.")
-    if course.records.outline(asked.assignment_id) and not course.has_own(asked.assignment_id):
+    if course.was_ours(asked.assignment_id):
         course.source(asked.assignment_id)  # without its source, nbgrader would run it unconfined
     for name in fnmatch.filter(course.assignments(), asked.assignment_id):
         _require_same_places(course, asked, name)
-        everyone = course.submitters(name)
+        everyone = course.students_in("submitted", name)
         for path in fnmatch.filter(converter.assignments, _listed_as(asked, name)):
             del converter.assignments[path]
         chosen = _chosen(asked, everyone)

@@ -12,8 +12,9 @@ from typing import Any
 
 from autograder.console import printable
 from autograder.course.outline import CellNode, Outline
-from autograder.course.records import Graded
-from autograder.course.submitted_files import SECRET, TIMESTAMP, small_file
+from autograder.course.record.graded import Graded
+from autograder.course.record.kept_work import SECRET, TIMESTAMP
+from autograder.course.submitted import is_linked, small_file
 from autograder.kit.submission import Submission
 from autograder.kit.verdict import Verdict
 from autograder.writing import write_atomic
@@ -21,7 +22,7 @@ from autograder.writing import write_atomic
 LONGEST = 200_000  # characters of one cell
 _PAGES = "white-space: pre-wrap; word-break: normal; font-family: inherit"
 _LOST = (
-    "**No cell for this answer was found.** "
+    "**This answer was not found in its cell.** "
     "Look for it in the whole notebook, at the foot of this page."
 )
 
@@ -42,7 +43,7 @@ def marking_copy(outline: Outline, graded: Graded, submission: Submission) -> by
 def copy_paperwork(submitted: Path, into: Path) -> None:
     """nbgrader's own feedback commands look for these two files at each step."""
     for name in (TIMESTAMP, SECRET):
-        data = small_file(submitted / name)
+        data = None if is_linked(str(submitted)) else small_file(submitted / name)
         if data is None:
             (into / name).unlink(missing_ok=True)
         elif data != small_file(into / name):
@@ -53,11 +54,13 @@ def _cells(outline: Outline, graded: Graded, submission: Submission) -> Iterator
     result = graded.result
     about = [f"Graded file: {result.file}", *result.staff_notes, *result.notes]
     yield _markdown(_as_text("\n".join(about), _PAGES))
+    look_in = f"It may be in: {', '.join(graded.look_in[:20])}"
     for name, cell in outline.cells.items():
         if name in outline.questions:
             answer = graded.answers.get(name)
             yield _markdown(outline.questions[name])
-            yield cell | {"source": _LOST if answer is None else _as_text(answer, _PAGES)}
+            lost = _LOST + (f"\n\n{_as_text(look_in, _PAGES)}" if graded.look_in else "")
+            yield cell | {"source": lost if answer is None else _as_text(answer, _PAGES)}
         elif name in outline.answer_cells:
             yield cell | {"source": _definition(outline.answer_cells[name], submission)}
         elif name in result.exercises:

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.assignment.source import Source
 from autograder.authoring.fill_in import answer_id
-from autograder.course.course import Course
+from autograder.kit.submission import Cell
 
 CellNode = dict[str, Any]
 
@@ -35,8 +35,21 @@ class Outline:
         return functions | {name: name for name in self.questions}
 
     @cached_property
-    def automatic_points(self) -> float:
-        return sum(points for name, points in self.points.items() if name not in self.questions)
+    def exercises(self) -> dict[str, float]:
+        """The points of the functions and experiments."""
+        return {name: points for name, points in self.points.items() if name not in self.questions}
+
+    @cached_property
+    def functions(self) -> list[str]:
+        return [name for name in self.answer_cells.values() if name not in self.questions]
+
+    @cached_property
+    def released(self) -> list[Cell]:
+        cells = self.notebook["cells"]
+        return [Cell(c["cell_type"], c["source"], c["metadata"], c["id"]) for c in cells]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"notebook": self.notebook, "questions": self.questions}
 
 
 def marks(cell: CellNode) -> dict[str, Any]:
@@ -44,19 +57,8 @@ def marks(cell: CellNode) -> dict[str, Any]:
     return about
 
 
-def current_outline(course: Course, source: Source) -> Outline:
-    """As the source stands now."""
-    stored = course.records.outline(source.name)
-    if stored and stored[0] == source.fingerprint():
-        return Outline(**stored[1])
+def read_outline(source: Source) -> Outline:
     from autograder.assignment.lesson import read_lesson
     from autograder.authoring.notebooks import student_notebook
 
     return Outline(student_notebook(source), {q.id: q.text for q in read_lesson(source).questions})
-
-
-def graded_outline(course: Course, assignment: str) -> Outline:
-    """As the assignment was last graded or released, which is what the gradebook follows."""
-    source = course.source(assignment)
-    stored = course.records.outline(assignment)
-    return Outline(**stored[1]) if stored else current_outline(course, source)

@@ -1,25 +1,21 @@
 """The course's own settings, in autograder.toml."""
 
 import math
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from autograder.assignment.source import COURSE_FILE
+from autograder.course.record.facts import Counts, Policy
 from autograder.course.times import find_zone
 from autograder.errors import UserError
 from autograder.writing import write_atomic
-
-
-@dataclass(frozen=True)
-class Policy:
-    grace_minutes: float = 0
-    percent_per_day: float = 0
 
 
 @dataclass(frozen=True)
@@ -57,12 +53,13 @@ def _document(root: Path) -> tomlkit.TOMLDocument:
 
 
 def _settings(values: dict[str, Any]) -> Settings:
-    _refuse_unknown(values, ["timezone", "made_up", "late"])
+    _refuse_unknown(values, ["timezone", "made_up", "counts", "late"])
     late = values.get("late", {})
     if not isinstance(late, dict):
         raise UserError(f"In {COURSE_FILE}, `late` must be a table. Write it as [late].")
     own = {name: table for name, table in late.items() if isinstance(table, dict)}
     shared = {key: value for key, value in late.items() if key not in own}
+    shared.setdefault("counts", values.get("counts", "latest"))
     return Settings(
         zone=find_zone(str(values.get("timezone", "UTC"))),
         made_up=values.get("made_up") is True,
@@ -72,14 +69,23 @@ def _settings(values: dict[str, Any]) -> Settings:
 
 
 def _policy(values: dict[str, Any]) -> Policy:
-    _refuse_unknown(values, [field.name for field in fields(Policy)])
-    for key, value in values.items():
+    _refuse_unknown(values, ["grace_minutes", "percent_per_day", "counts"])
+    numbers = {key: value for key, value in values.items() if key != "counts"}
+    for key, value in numbers.items():
         most = 100 if key == "percent_per_day" else 60 * 24 * 365
         if type(value) not in (int, float) or math.isnan(value) or not 0 <= value <= most:
             raise UserError(
                 f"{key} cannot be {value!r} in {COURSE_FILE}. Use a number from 0 to {most}."
             )
-    return Policy(**values)
+    return Policy(**numbers, counts=read_counts(values["counts"]))
+
+
+def read_counts(given: object) -> Counts:
+    known: tuple[Counts, ...] = get_args(Counts)
+    for counts in known:
+        if re.findall("[a-z]+", str(given).lower()) == counts.split():
+            return counts
+    raise UserError(f"counts cannot be {given!r}. Use one of: {', '.join(map(repr, known))}.")
 
 
 def _refuse_unknown(values: Mapping[str, Any], known: list[str]) -> None:

@@ -1,28 +1,19 @@
-"""The table that closes a run of `grade`, and the list of who needs attention."""
+"""The table that closes a run of `grade`, and the lists of who needs attention."""
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 
-from autograder.console import counted, list_under, say, table
+from autograder.console import LISTED, Notices, counted, list_under, say, table
+from autograder.reports.attention import HEADINGS, WAITS, concerns
 from autograder.reports.standing import Standing
 
 ROWS = 40  # a larger class gets figures in place of a row for each student
-_HEADINGS = {
-    "error": "No score: the grader failed, or has not seen this hand-in",
-    "unreadable": "Unreadable, so no score",
-    "missing": "Missing",
-    "file": "Check the choice of file",
-    "timeout": "Ran out of time",
-    "lost": "Written answer not found: look for it in the formgrader",
-    "changed": "Answer changed after it was marked",
-    "late": "Late",
-}
 
 
-def summarise(standings: Iterable[Standing], *, totals: bool) -> None:
-    """`totals` adds the score with written marks, overrides and penalties, as in a course."""
-    rows, scores, waiting, most = [], [], 0, 0.0
+def summarise(assignment: str, standings: Iterable[Standing], *, totals: bool) -> list[str]:
+    """Returns who is not graded. `totals` adds marks, overrides and penalties, as in a course."""
+    rows, scores, most, failed = [], [], 0.0, []
     attention: dict[str, list[str]] = defaultdict(list)
     for count, standing in enumerate(standings):
         if count <= ROWS:
@@ -30,9 +21,8 @@ def summarise(standings: Iterable[Standing], *, totals: bool) -> None:
         if standing.result.score is not None:
             scores.append(standing.result.score)
             most = standing.result.max_score
-        waiting += standing.waiting
-        for kind, detail in _concerns(standing):
-            attention[kind].append(f"{standing.student}: {detail}" if detail else standing.student)
+        failed += [standing.student] * (standing.result.status == "error")
+        add_concerns(attention, standing)
     if 0 < len(rows) <= ROWS:
         table(["Student", "Automatic", *["Total"] * totals, "Not passed"], rows)
     elif scores:
@@ -40,10 +30,50 @@ def summarise(standings: Iterable[Standing], *, totals: bool) -> None:
         row = [f"{len(scores):,}", *(f"{value:.3g}" for value in figures), f"{most:g}"]
         columns = ["Graded", "Lowest", "Median", "Mean", "Highest", "Out of", "Full marks"]
         table(columns, [[*row, f"{scores.count(most):,}"]])
-    for kind, heading in _HEADINGS.items():
-        list_under(heading, attention[kind])
-    if waiting:
-        say(f"Written answers wait for a mark: {counted(waiting, 'student')}.")
+    unmarked = attention.pop("unmarked", ())
+    show_concerns(assignment, attention, advise=totals)
+    if unmarked:
+        say(f"Written answers wait for a mark: {counted(len(unmarked), 'student')}.")
+    return failed
+
+
+def add_concerns(attention: dict[str, list[str]], standing: Standing) -> None:
+    for concern in concerns(standing):
+        line = f"{standing.student}: {concern.detail}" if concern.detail else standing.student
+        attention.setdefault(concern.kind, []).append(line)
+
+
+def show_concerns(
+    assignment: str,
+    attention: Mapping[str, Sequence[str]],
+    *,
+    advise: bool = True,
+    most: int = LISTED,
+) -> None:
+    for kind, heading in HEADINGS.items():
+        if lines := attention.get(kind):
+            advice = heading.settle(assignment)
+            if len(lines) > most and kind in WAITS:
+                advice += f" `autograder settle {assignment}` lists them all."
+            list_under(heading.title, lines, most, advice if advise else "")
+
+
+def tell_of_export(
+    notices: Notices, assignment: str, standing: Standing, partial: bool, who: str
+) -> None:
+    """Lists a grade that is left out or not final, with the cause and what settles it."""
+    if standing.status == "graded" and not standing.remarks:
+        return
+    what = "no grade written" if standing.exported(partial) is None else "points so far"
+    for concern in concerns(standing):
+        heading, detail = HEADINGS[concern.kind], f": {concern.detail}" * bool(concern.detail)
+        if concern.kind in (*WAITS, "missing", "unmarked"):
+            advice = heading.settle(assignment)
+            if what == "no grade written" and standing.exported(partial=True) is not None:
+                advice += " --partial writes the points so far."
+            notices.add(f"{assignment}, {what}. {heading.title}", who + detail, advice)
+        elif concern in standing.remarks:
+            notices.add(f"{assignment}: {heading.title}", who + detail)
 
 
 def _row(standing: Standing, totals: bool) -> list[str]:
@@ -51,29 +81,11 @@ def _row(standing: Standing, totals: bool) -> list[str]:
     if result.score is None:
         return [standing.student, result.status, *[""] * totals, ""]
     failed = [name for name, verdict in result.exercises.items() if verdict.status != "passed"]
-    total = f"{standing.score:g} / {standing.max_score:g}{' so far' * standing.waiting}"
+    is_open = standing.status != "graded"
+    total = f"{standing.score:g} / {standing.max_score:g}{' so far' * is_open}"
     return [
         standing.student,
         f"{result.score:g} / {result.max_score:g}",
         *[total] * totals,
         ", ".join(failed[:2]) + f" and {len(failed) - 2} more" * (len(failed) > 2),
     ]
-
-
-def _concerns(standing: Standing) -> Iterator[tuple[str, str]]:
-    result, lateness = standing.result, standing.lateness
-    if result.status != "graded":
-        yield result.status, result.message
-        return
-    for note in result.staff_notes:
-        yield "file", note
-    for kind, names in (
-        ("timeout", [name for name, v in result.exercises.items() if v.status == "timeout"]),
-        ("lost", [w.id for w in standing.written if w.answer is None and w.score is None]),
-        ("changed", [w.id for w in standing.written if w.changed_since_marked]),
-    ):
-        if names:
-            yield kind, ", ".join(names)
-    if lateness.late:
-        by = "by the LMS's marker" if lateness.days is None else counted(lateness.days, "day")
-        yield "late", by + f", {lateness.penalty:g} points off" * bool(lateness.penalty)

@@ -71,7 +71,7 @@ def to_stamp(moment: datetime) -> str:
 
 
 def from_stamp(text: str) -> datetime | None:
-    """As nbgrader reads timestamp.txt, where no zone means UTC. None if it holds no time."""
+    """As nbgrader reads timestamp.txt, where no zone means UTC. None if it is no clear time."""
     text = text.strip()
     # Our own form is read quickly. Given any other, `fromisoformat` can pass over the zone.
     if text.endswith(" UTC"):
@@ -82,6 +82,10 @@ def from_stamp(text: str) -> datetime | None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             moment = parser.parse(clock, tzinfos=_stamp_zone, default=datetime.min)
+            if not re.match(r"\d{4}", clock):
+                swapped = parser.parse(clock, ignoretz=True, default=datetime.min, dayfirst=True)
+                if swapped.date() != moment.date():
+                    return None
         local = moment.tzinfo or (find_zone(named) if named else UTC)
         moment = moment.replace(tzinfo=local).astimezone(UTC)
     except (ValueError, OverflowError, UserError):
@@ -92,7 +96,9 @@ def from_stamp(text: str) -> datetime | None:
 def _stamp_zone(name: str | None, offset: int | None) -> tzinfo | None:
     if offset is not None:
         return tz.tzoffset(name, offset)
-    return tz.gettz(name) if name else None
+    if name and not (zone := tz.gettz(name)):
+        raise ValueError(name)  # to read it as UTC could make the work hours late
+    return zone if name else None
 
 
 def shown(moment: datetime, zone: ZoneInfo) -> str:

@@ -1,17 +1,16 @@
 """Reads any sheet with a row for each student: a roster, a Canvas export or a Moodle worksheet."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from autograder.course.people import fold, split_name
 from autograder.course.times import parse_time
 from autograder.errors import UserError
-from autograder.lms.people import split_name
-from autograder.lms.sheets import Row, Sheet, fold, read_sheet
+from autograder.lms.sheets import Row, Sheet, read_sheet
 
 # Moodle titles its columns in the teacher's language: English, German, French or Spanish here.
 TITLES = {
@@ -46,6 +45,10 @@ TITLES = {
         *("Dernière modification (travail remis)", "Última modificación (entrega)"),
         *("Submitted at", "Submission time"),
     ),
+    "due": (
+        *("Extension due date", "Extended until", "Due date", "Fälligkeitsdatum"),
+        *("Date limite", "Date de remise", "Fecha de entrega"),
+    ),
 }
 _MONTHS = (
     "Jan januar janvier enero|Feb februar fevrier febrero|Mar marz mars marzo|Apr avril abril|"
@@ -57,7 +60,9 @@ _IN_ENGLISH = {name: m.split()[0] for m in _MONTHS.split("|") for name in m.spli
     "de": "",
     "uhr": "",
 }
-_NUMERIC_DATE = re.compile(r"^(\d\d?)[./-](\d\d?)[./-](?:20)?(\d\d)\b")
+# Moodle ends a status with the extension, if there is one: "... granted until: <date and time>".
+_EXTENSION = re.compile(r"(?:^| - |\n)[^\d:\n]+: *([^\n]*?\d:\d\d[^\n]*?)(?: - |\n|$)")
+_AS_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]00?|\d{1,3}([,.\s]\d{3})+([.,]00?)?", re.I)
 _NO_VALUE = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "none", "null"}
 
 
@@ -73,6 +78,9 @@ class Listed:
     team: str
     submitted: str
     late: bool | None
+    is_unsubmitted: bool  # a draft, or withdrawn
+    deadlines: list[str]  # an extension, and a due date of their own
+    mangled: list[str]  # ids that a spreadsheet has turned into numbers
     is_test_student: bool
 
     @property
@@ -99,7 +107,7 @@ def read_class_list(path: Path) -> ClassList:
     titles = [title for spellings in TITLES.values() for title in spellings]
     sheet = read_sheet(path, titles, "a sheet with a column such as ID, Login or Email")
     service = _service(sheet)
-    wanted = ["login", "sis", "canvas", "email", "name", "first", "last", "submitted"]
+    wanted = ["login", "sis", "canvas", "email", "name", "first", "last", "submitted", "due"]
     wanted += ["participant", "team", "status"] if service == "moodle" else []
     at = {what: sheet.column(*TITLES[what]) for what in wanted}
     if service == "canvas":
@@ -114,27 +122,27 @@ def read_class_list(path: Path) -> ClassList:
             "Title one ID, Login, Student ID or Email."
         )
     students, points_possible = [], None
-    day_first = _is_day_first([row[at["submitted"]] for row in sheet.rows])
     for row in sheet.rows:
         if _gives_points(row):
             points_possible = row
             continue
         cell = {what: row[column] for what, column in at.items()}
-        cell["submitted"] = _year_first(cell["submitted"], day_first)
         listed = _listed(row, cell, service)
         # Canvas's row of posting policies names nobody.
-        if (listed.ids or listed.participant or listed.name) and not _is_remark(listed):
+        if (listed.ids or listed.participant or listed.name or listed.mangled) and not _is_remark(
+            listed
+        ):
             students.append(listed)
     return ClassList(sheet, service, students, points_possible)
 
 
-def submission_time(listed: Listed, zone: ZoneInfo) -> datetime | None:
+def read_time(cell: str, zone: ZoneInfo) -> datetime | None:
     """None where the sheet gives none. Raises UserError where it gives one that is unclear."""
-    if listed.submitted.casefold() in _NO_VALUE:
+    if cell.casefold() in _NO_VALUE:
         return None
-    if not re.search(r"\d:\d\d", listed.submitted):
-        raise UserError(f"{listed.submitted!r} has no time of day. Write it like 2027-03-14 23:59.")
-    text = re.sub(r"^[^\W\d]+,? (?=\d+\.? [^\W\d])", "", listed.submitted)  # the weekday
+    if not re.search(r"\d:\d\d", cell):
+        raise UserError(f"{cell!r} has no time of day. Write it like 2027-03-14 23:59.")
+    text = re.sub(r"^[^\W\d]+,? (?=\d+\.? [^\W\d])", "", cell)  # the weekday
     text = re.sub(r"[^\W\d]+", lambda word: _IN_ENGLISH.get(fold(word[0]), word[0]), text)
     return parse_time(" ".join(text.split()), zone)
 
@@ -170,22 +178,10 @@ def _is_remark(listed: Listed) -> bool:
     return len(texts) == 1 and (is_sentence or fold(texts[0]) in ("", "total", "average", "mean"))
 
 
-def _is_day_first(times: Sequence[str]) -> bool | None:
-    """One date such as 14/03/2027 settles the order for its whole column."""
-    dates = [found for text in times if (found := _NUMERIC_DATE.match(text))]
-    day, month = (any(int(date[part]) > 12 for date in dates) for part in (1, 2))
-    return day if day != month else None
-
-
-def _year_first(text: str, day_first: bool | None) -> str:
-    if day_first is None:
-        return text
-    return _NUMERIC_DATE.sub(r"20\3-\2-\1" if day_first else r"20\3-\1-\2", text)
-
-
 def _listed(row: Row, cell: dict[str, str], service: str) -> Listed:
     ids = {kind: _id(cell[kind]) for kind in ("canvas", "login", "sis", "email")}
     ids["canvas"] = ids["canvas"].lstrip("0")
+    mangled = [value for value in ids.values() if _AS_NUMBER.fullmatch(value)]
     participant = re.search(r"[0-9]+(?=\W*$)", cell.get("participant", ""))
     first, last = cell["first"], cell["last"]
     if not (first and last) and cell["name"]:
@@ -193,23 +189,22 @@ def _listed(row: Row, cell: dict[str, str], service: str) -> Listed:
     status = cell.get("status", "").casefold()
     return Listed(
         row,
-        {kind: value for kind, value in ids.items() if value},
+        {kind: value for kind, value in ids.items() if value and value not in mangled},
         participant[0] if participant else "",
         first,
         last,
         cell.get("team", ""),
         cell["submitted"],
         bool(re.search(r"\blate\b", status)) if "submitted" in status else None,
+        status.startswith(("draft", "no submission")),
+        [*_EXTENSION.findall(cell.get("status", "")[:1000]), cell["due"]],
+        mangled,
         # Canvas gives the account behind its Student View a long random login and no SIS id.
         service == "canvas" and fold(first + last) == "teststudent" and not ids["sis"],
     )
 
 
 def _id(cell: str) -> str:
-    """Undoes what a spreadsheet adds to an id. One that it has rounded, as 1.2E+11, is lost."""
+    """Without the marks that keep a spreadsheet from taking it for a number."""
     text = re.sub(r"""^'|^="(.*)"$""", r"\1", cell)
-    if text.casefold() in _NO_VALUE or re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.I):
-        return ""
-    if found := re.fullmatch(r"([0-9]+|[0-9]{1,3}(?:[,.\s][0-9]{3})+)(?:[.,]00?)?", text):
-        return re.sub(r"\D", "", found[1])
-    return text
+    return "" if text.casefold() in _NO_VALUE else text

@@ -5,9 +5,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from autograder.course.people import fold
 from autograder.errors import UserError
 from autograder.lms.classlists import ClassList
-from autograder.lms.sheets import Row, fold, number
+from autograder.lms.sheets import Row, number
 
 # Canvas adds an id to a title. Moodle's course-wide export adds the activity and the display type.
 _ADDITIONS = re.compile(r"^Assignment\s*:|\(\s*(\d+|Real)\s*\)\W*$", re.IGNORECASE)

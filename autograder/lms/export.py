@@ -1,85 +1,98 @@
 """The `export` command, and the plain sheet of grades that it writes by default."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.console import counted
-from autograder.course.course import Course, current_course
+from autograder.console import counted, say
+from autograder.course.course import current_course
 from autograder.course.grading import note_old_checks
-from autograder.course.standings import standings
+from autograder.course.opening import open_term
+from autograder.course.people import Person
+from autograder.course.summary import tell_of_export
+from autograder.course.term import Term
 from autograder.errors import UserError
 from autograder.lms.fill_sheet import fill
-from autograder.lms.grades import Grade, counting, grade_of
-from autograder.lms.notices import Notices
-from autograder.lms.people import Person
-from autograder.lms.register import Register, course_ids, described
 from autograder.lms.sheets import as_csv, points
+from autograder.reports.standing import Standing
 from autograder.writing import write_output
+
+_WHO = ("student", "name", "email", "sis_id", "lms_id")
 
 
 def export(
-    assignment: str | None, into: Path | None, column: str | None, partial: bool, out: Path
+    assignment: str | None,
+    into: Path | None,
+    column: str | None,
+    partial: bool,
+    by_exercise: bool,
+    out: Path,
 ) -> None:
-    course, notices = current_course(), Notices()
+    course = current_course()
     if assignment:
         course.source(assignment)
     if column and not (into and assignment):
         raise UserError("--column picks one assignment's column in a sheet. Give A and --into too.")
-    with course.lock():
+    if by_exercise and into:
+        raise UserError("An LMS's sheet has no columns for exercises. Leave out --into.")
+    names = [assignment] if assignment else course.assignments()
+    with open_term(course, names, f"export --into {into.name}" if into else "export") as term:
         if into:
-            data, count = fill(course, assignment, into, column, partial, notices)
+            data, count = fill(term, assignment, into, column, partial)
         else:
-            data, count = _plain(course, assignment, partial, notices)
-    write_output(out, data)
-    notices.show(f"Wrote {counted(count, 'grade')} to {out}.")
-    for name in [assignment] if assignment else course.assignments():
-        note_old_checks(course, name)
+            data, count = _plain(
+                term, names, partial, detailed=bool(assignment), by_exercise=by_exercise
+            )
+        write_output(out, data)
+        say(f"Wrote {counted(count, 'grade')} to {out}.")
+        for name in names:
+            note_old_checks(term, name)
 
 
 def _plain(
-    course: Course, assignment: str | None, partial: bool, notices: Notices
+    term: Term, names: Sequence[str], partial: bool, *, detailed: bool, by_exercise: bool
 ) -> tuple[bytes, int]:
-    register = Register(course)
-    presumed = register.people.presumed()
-    table: defaultdict[Person, dict[str, Grade]] = defaultdict(dict)
-    titles = [assignment] if assignment else course.assignments()
-    for title in titles:
-        grades = [grade_of(standing, partial) for standing in standings(course, title)]
-        if not assignment and not any(grade.handed_in for grade in grades):
-            notices.add("Left blank, as nothing has been handed in", title)
+    header, count = list(_WHO), 0
+    rows = {student: _who(person) for student, person in term.people.students.items()}
+    for name in names:
+        header += ["score", "max_score", "late_penalty", "status"] if detailed else [name]
+        if not (detailed or any(s.history.hand_ins for s in term.with_facts(name).values())):
+            term.notices.add("Left blank, as nothing has been handed in", name)
+            for row in rows.values():
+                row.append("")
             continue
-        by_person = defaultdict(list)
-        for grade in grades:
-            owner = register.owner(title, grade.student)
-            by_person[presumed[owner] if owner else Person()].append(grade)
-        for person, theirs in by_person.items():
-            grade = table[person][title] = counting(theirs, register, title, notices)
-            grade.tell(notices, title, described(grade.student, person.name))
-
-    header = ["student", "name", "email", "sis_id", "lms_id"]
-    header += ["score", "max_score", "late_penalty", "status"] if assignment else titles
-    rows = sorted(
-        [*_who(person, list(grades.values())), *_cells(grades, titles, detailed=bool(assignment))]
-        for person, grades in table.items()
-    )
-    count = sum(grade.score is not None for grades in table.values() for grade in grades.values())
-    return as_csv([header, *rows]), count
-
-
-def _who(person: Person, grades: Sequence[Grade]) -> list[str]:
-    student = next(iter(course_ids(person)), grades[0].student)
-    return [student, person.name, person.one("email"), person.one("sis"), person.one("canvas")]
+        for standing in term.standings(name):
+            row, score = rows[standing.student], standing.exported(partial)
+            tell_of_export(
+                term.notices, name, standing, partial, str(term.people.students[standing.student])
+            )
+            count += score is not None
+            row.append(_cell(score))
+            if detailed:
+                penalty = standing.lateness.penalty if standing.score is not None else 0
+                row += [points(standing.max_score), _cell(penalty or None), standing.status]
+            if by_exercise:
+                row += [_cell(_points(standing, item)) for item in _items(term, name)]
+        if by_exercise:
+            header += [item if detailed else f"{name}: {item}" for item in _items(term, name)]
+    return as_csv([header, *rows.values()]), count
 
 
-def _cells(grades: dict[str, Grade], titles: Sequence[str], detailed: bool) -> list[str]:
-    scores = (grades[title].score if title in grades else None for title in titles)
-    cells = ["" if score is None else points(score, 4) for score in scores]
-    if detailed:
-        grade = grades[titles[0]]
-        cells += [
-            points(grade.most),
-            points(grade.penalty, 4) if grade.penalty else "",
-            grade.status,
-        ]
-    return cells
+def _who(person: Person) -> list[str]:
+    return [person.id, person.name, person.one("email"), person.one("sis"), person.one("canvas")]
+
+
+def _items(term: Term, name: str) -> list[str]:
+    return [*term.facts(name).outline.points, "extra_credit"]
+
+
+def _points(standing: Standing, item: str) -> float | None:
+    """Before any late penalty. Blank wherever a person has yet to decide."""
+    if standing.exported(partial=True) is None or item in standing.undecided:
+        return None
+    if item in standing.result.exercises:
+        return standing.points(item)
+    return next((w.score for w in standing.written if w.id == item), standing.extra_credit or None)
+
+
+def _cell(value: float | None) -> str:
+    return "" if value is None else points(value, 4)

@@ -1,13 +1,14 @@
 """How Canvas and Moodle name the files of a bulk download, and those that they take back."""
 
 import itertools
-import math
 import posixpath
 import re
-import statistics
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from autograder.course.record.facts import Arrival
 
 Scheme = Literal["canvas", "anonymous", "moodle"]  # the second is Canvas's too
 
@@ -15,6 +16,8 @@ _MOODLE = re.compile(
     r"(?:^|/)(?P<name>[^/]*?)_(?P<number>[0-9]+)_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)",
     re.DOTALL,
 )
+_BLACKBOARD = re.compile(r"_attempt_\d{4}(-\d\d){5}[_.]")
+_UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _LONGEST_NAME = 255
 _ID = "[1-9][0-9]{0,18}"
 # A text entry or a link is no attachment, and has no id of its own.
@@ -43,22 +46,40 @@ def labels(paths: Sequence[str], canvas_ids: Collection[str] = ()) -> list[Label
     # By a vote, so that one oddly named file cannot change how all the others are read.
     if sum(map(bool, moodle)) >= sum(map(bool, readings)):
         return moodle
-    clear = [found[0] for found in readings if len(found) == 1 and found[0].scheme == "canvas"]
-    sizes = [_sizes(label) for label in clear if label.attachment]
-    usual = [statistics.median(column) for column in zip(*sizes, strict=True)]
-    known = {*canvas_ids, *(label.number for label in clear)}
+    # Canvas itself takes the first two numbers for the ids. Only a known id overrules that.
+    return [
+        next((label for label in found if label.number in canvas_ids), found[0]) if found else None
+        for found in readings
+    ]
 
-    def oddness(label: Label) -> tuple[bool, int]:
-        """In `team_2_41_905_x` and in `ada_41_905_2_x`, the ids are those most like the others."""
-        apart = sum(abs(a - b) for a, b in zip(_sizes(label), usual, strict=False))
-        return label.number not in known, round(apart)
 
-    return [min(f, key=oddness) if len(f) > 1 else next(iter(f), None) for f in readings]
+def other_service(paths: Sequence[str], found: Sequence[Label | None]) -> str:
+    """Why these names, though they can be read as Canvas's, come from somewhere else."""
+    if sum(bool(_BLACKBOARD.search(path)) for path in paths) * 2 > len(paths):
+        return "is named as Blackboard names submissions"
+    uploads = [label for label in found if label and label.attachment]
+    # Canvas would have renamed the second, so the number that seems a student's is not.
+    repeated = Counter((label.number, label.file) for label in uploads)
+    if sum(count for count in repeated.values() if count > 1) * 2 > len(uploads):
+        [((_, file), _)] = repeated.most_common(1)
+        return f"is not Canvas's, or one student would have several files called {file!r}"
+    return ""
 
 
 def without_resubmission_suffix(file: str) -> str:
-    """Canvas renames a second `losses.ipynb` to `losses-1.ipynb`, and a third `losses-2.ipynb`."""
-    return re.sub(r"(?<=[^/])(-[0-9]{1,2})+(?=\.\w+$)", "", file)
+    """Canvas renames a second `a.py` to `a-1.py`, and from the eighth adds a UUID."""
+    return re.sub(rf"(?<=[^/])(-{_UUID}|-[0-9]{{1,2}})+(?=(\.\w+)+$)", "", file)
+
+
+def kind_of(scheme: Scheme, assignment: str) -> str:
+    """The kind of id in a name. Only Canvas's user id holds from one assignment to the next."""
+    return scheme if scheme == "canvas" else f"{scheme}:{assignment}"
+
+
+def label_of(arrival: Arrival, file: str) -> Label:
+    kind, _, number = arrival.who.partition("/")
+    scheme: Any = kind.partition(":")[0]
+    return Label(scheme, number, arrival.name, file, arrival.attachment, arrival.late)
 
 
 def upload_name(label: Label) -> str | None:
@@ -103,7 +124,3 @@ def _canvas(path: str) -> list[Label]:
 def _label(scheme: Scheme, name: str, found: re.Match[str]) -> Label:
     file, attachment = found["file"] or found["entry"], int(found["attachment"] or 0)
     return Label(scheme, found["number"], name, file, attachment, bool(found["late"]))
-
-
-def _sizes(label: Label) -> tuple[float, float]:
-    return math.log2(int(label.number)), math.log2(label.attachment or 1)

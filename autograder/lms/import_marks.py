@@ -1,21 +1,36 @@
-"""The `import-marks` command: marking sheets come back into the gradebook, all or none."""
+"""The `import-marks` command: marking sheets come back into the record, all or none."""
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.console import counted, one_line
-from autograder.course.course import Course, current_course
-from autograder.course.marks import Mark, record_marks
-from autograder.course.standings import standings
+from autograder.console import Notices, counted, one_line, say
+from autograder.course.course import current_course
+from autograder.course.gradebook.mirror import mirror
+from autograder.course.opening import open_term
+from autograder.course.people import COURSE_ID, fold
+from autograder.course.record.facts import Mark
+from autograder.course.standing.marks import Answer
+from autograder.course.term import Term
 from autograder.errors import UserError
-from autograder.lms.marking_sheets import TITLES, RowKey, key_of, mark_digest, needs_mark
-from autograder.lms.notices import Notices
-from autograder.lms.sheets import as_typed, fold, number, points, read_sheet
+from autograder.lms.marking_sheets import (
+    TITLES,
+    RowKey,
+    key_of,
+    mark_digest,
+    needs_mark,
+    row_digest,
+)
+from autograder.lms.sheets import as_typed, number, points, read_sheet
 from autograder.reports.standing import Written
+
+
+@dataclass(frozen=True)
+class _Given:
+    score: float
+    comment: str | None  # None leaves the comment as it is
 
 
 @dataclass(frozen=True)
@@ -28,13 +43,14 @@ class _Returned:
     mark: str
     comment: str | None  # None without the column
     key: str
+    out_of: str
 
 
 @dataclass(frozen=True)
 class _Answer:
     student: str
     written: Written
-    is_graded: bool
+    graded: Answer | None
     key: RowKey
 
     def __str__(self) -> str:
@@ -44,42 +60,44 @@ class _Answer:
 class _Answers:
     """The answers that the course holds now."""
 
-    def __init__(self, course: Course, assignment: str) -> None:
-        self.assignment = assignment
+    def __init__(self, term: Term, assignment: str) -> None:
+        self.assignment, self._people = assignment, term.people
         self._by_key: dict[str, _Answer] = {}
-        self._by_name: defaultdict[tuple[str, str], list[_Answer]] = defaultdict(list)
-        for standing in standings(course, assignment):
-            student, is_graded = standing.student, standing.result.status == "graded"
-            for written in standing.written:
-                answer = _Answer(student, written, is_graded, key_of(assignment, student, written))
-                self._by_key[answer.key.row] = answer
-                self._by_name[_loosely(student), fold(written.id)].append(answer)
-
-    def holds(self, key: RowKey, mark: Mark) -> bool:
-        return _is_held(mark, self._by_key[key.row].written)
+        self._by_name: dict[tuple[str, str], _Answer] = {}
+        for workings in term.workings(assignment):
+            student = workings.standing.student
+            for written in workings.standing.written:
+                graded = workings.answer(written.id) if workings.graded else None
+                answer = _Answer(student, written, graded, key_of(assignment, workings, written))
+                self._by_name[student, fold(written.id)] = answer
+                # The sheet may have gone out under another of their ids.
+                for known_as in term.people.students[student].ids[COURSE_ID]:
+                    self._by_key[row_digest(assignment, known_as, written.id)] = answer
 
     def waiting(self) -> list[RowKey]:
-        return [a.key for a in self._by_key.values() if a.is_graded and needs_mark(a.written)]
+        return [a.key for a in self._by_name.values() if a.graded and needs_mark(a.written)]
 
     def find(self, row: _Returned) -> tuple[_Answer, RowKey | None]:
         """The row's answer, and the key that it went out with."""
-        named = self._by_name.get((_loosely(row.student), fold(row.question)), [])
         if not row.key:
-            exact = [answer for answer in named if answer.student == row.student]
-            if len(exact or named) != 1:
+            owner = self._people.owner(self._people.typed(row.student))
+            if not (owner and (named := self._by_name.get((owner.id, fold(row.question))))):
                 raise UserError(
                     f"{row.student!r} and {row.question!r} single out no answer of "
                     f"{self.assignment}. Copy the row's Key from a new marking sheet."
                 )
-            return (exact or named)[0], None
+            return named, None
         parts = re.fullmatch(r"k(\w{14})-(\w{10})-(\w{8})\W*", row.key.lower())
         if not parts or parts[1] not in self._by_key:
             raise UserError(
                 f"the key {row.key!r} is not that of an answer of {self.assignment}. "
-                "Check that the sheet is for this assignment."
+                "Check that the sheet is for this assignment, and that the student was not dropped."
             )
         answer = self._by_key[parts[1]]
-        if named and answer not in named:
+        named = self._by_name.get((row.student, fold(row.question)), answer)
+        # A spreadsheet may have made 7 of the id 007, which is no sign of rows out of step.
+        is_renumbered = row.student != answer.student and row.student == answer.student.lstrip("0")
+        if named is not answer and not is_renumbered:
             raise UserError(
                 f"{row.student!r} and {row.question!r} stand beside the key of {answer}. "
                 "Undo any sorting that left out some columns."
@@ -88,18 +106,21 @@ class _Answers:
 
 
 def import_marks(assignment: str, sheets: Sequence[Path], overwrite: bool) -> None:
-    course, notices = current_course(), Notices()
+    course = current_course()
     course.source(assignment)
     rows = [row for path in sheets for row in _returned(path)]
-    marks: dict[RowKey, tuple[str, Mark]] = {}
-    faults = []
-    with course.lock():
-        answers = _Answers(course, assignment)
+    marks: dict[RowKey, tuple[str, _Given]] = {}
+    found, faults = {}, []
+    with open_term(
+        course, [assignment], f"import-marks {' '.join(s.name for s in sheets)}"
+    ) as term:
+        answers = _Answers(term, assignment)
         for row in rows:
             try:
                 answer, sent = answers.find(row)
-                if mark := _mark(row, answer, sent, notices):
+                if mark := _mark(row, answer, sent, term.notices):
                     marks[answer.key] = _agreed(marks.get(answer.key), (row.where, mark), answer)
+                    found[answer.key] = answer
                     if not overwrite:
                         _check_unmarked_since(mark, answer, sent)
             except UserError as fault:
@@ -108,15 +129,25 @@ def import_marks(assignment: str, sheets: Sequence[Path], overwrite: bool) -> No
             print("".join(f"{fault}\n" for fault in faults[1:]), end="", file=sys.stderr)
             others = f" {counted(len(faults) - 1, 'more fault')} above." if faults[1:] else ""
             raise UserError(f"{faults[0]}{others} No mark was recorded.")
-        new = [mark for key, (_, mark) in marks.items() if not answers.holds(key, mark)]
-        record_marks(course, assignment, new)
-    waiting = sum(key not in marks for key in answers.waiting())
-    notices.show(f"Recorded {counted(len(new), 'mark')}; {waiting} still to mark.")
+        given = ((found[key], mark) for key, (_, mark) in marks.items())
+        new = [(answer, mark) for answer, mark in given if not _is_held(mark, answer.written)]
+        term.add(assignment, [fact for answer, mark in new for fact in _facts(answer, mark)])
+        mirror(term, assignment, {answer.student for answer, _ in new}, quietly=True)
+        waiting = sum(key not in marks for key in answers.waiting())
+        say(f"Recorded {counted(len(new), 'mark')}; {waiting} still to mark.")
+
+
+def _facts(answer: _Answer, mark: _Given) -> Iterator[Mark]:
+    assert answer.graded
+    yield answer.graded.mark(mark.score)
+    if mark.comment is not None and (mark.comment or answer.written.comment):
+        yield answer.graded.mark(mark.comment or None, "comment")
 
 
 def _returned(path: Path) -> Iterator[_Returned]:
     sheet = read_sheet(path, TITLES, "a sheet from `autograder marking-sheet`")
     at = {title: sheet.column(title) for title in ("Student", "Question", "Comment", "Key")}
+    out_of = sheet.column("Out of")
     mark = sheet.column("Mark", "Marks", "Score", "Points")
     if mark is None or (at["Key"] is None and None in (at["Student"], at["Question"])):
         lacking = "Mark" if mark is None else "Key"
@@ -126,15 +157,19 @@ def _returned(path: Path) -> Iterator[_Returned]:
         # A row with neither a key nor a question is the marker's own, such as a total.
         if (row[mark] or comment) and (key or question):
             said = None if at["Comment"] is None else as_typed(comment).replace("\r\n", "\n")
-            yield _Returned(sheet.at(row), student, question, row[mark], said, key)
+            yield _Returned(sheet.at(row), student, question, row[mark], said, key, row[out_of])
 
 
-def _mark(row: _Returned, answer: _Answer, sent: RowKey | None, notices: Notices) -> Mark | None:
+def _mark(row: _Returned, answer: _Answer, sent: RowKey | None, notices: Notices) -> _Given | None:
     """None where there is nothing to record."""
     written, score = answer.written, number(row.mark)
     if not row.mark:
         if row.comment != written.comment.strip():
             notices.add("Not recorded, as a comment needs a mark", f"{row.where}: {answer}")
+        return None
+    if number(row.out_of) not in (None, round(written.max_score, 2)):
+        heading = "Not recorded, as the question's points have changed; write a new sheet"
+        notices.add(heading, f"{row.where}: {answer}, given {row.mark} out of {row.out_of}")
         return None
     if score is None or not 0 <= score <= written.max_score:
         most = points(written.max_score)
@@ -144,7 +179,7 @@ def _mark(row: _Returned, answer: _Answer, sent: RowKey | None, notices: Notices
             f"the comment became {row.comment!r}, as the spreadsheet took it for a formula. "
             "Type it again, starting with a letter."
         )
-    if not answer.is_graded:
+    if not answer.graded:
         notices.add("Not recorded until the latest hand-in is graded", f"{row.where}: {answer}")
         return None
     if sent and sent.answer != answer.key.answer:
@@ -157,12 +192,12 @@ def _mark(row: _Returned, answer: _Answer, sent: RowKey | None, notices: Notices
         return None
     # An empty comment wipes only one that the marker saw, and so removed.
     saw_it = sent is not None and sent.mark == answer.key.mark
-    return Mark(answer.student, written.id, score, row.comment if saw_it else row.comment or None)
+    return _Given(score, row.comment if saw_it else row.comment or None)
 
 
 def _agreed(
-    earlier: tuple[str, Mark] | None, later: tuple[str, Mark], answer: _Answer
-) -> tuple[str, Mark]:
+    earlier: tuple[str, _Given] | None, later: tuple[str, _Given], answer: _Answer
+) -> tuple[str, _Given]:
     """Two people may mark one answer if they give the same mark. Both comments are kept."""
     if earlier is None:
         return later
@@ -176,7 +211,7 @@ def _agreed(
     return where, replace(first, comment="\n\n".join(comments) or first.comment)
 
 
-def _check_unmarked_since(mark: Mark, answer: _Answer, sent: RowKey | None) -> None:
+def _check_unmarked_since(mark: _Given, answer: _Answer, sent: RowKey | None) -> None:
     written = answer.written
     if (sent and sent.mark == answer.key.mark) or _is_held(mark, written):
         return
@@ -192,11 +227,6 @@ def _check_unmarked_since(mark: Mark, answer: _Answer, sent: RowKey | None) -> N
     )
 
 
-def _is_held(mark: Mark, written: Written) -> bool:
+def _is_held(mark: _Given, written: Written) -> bool:
     same = mark.score == written.score and mark.comment in (None, written.comment.strip())
     return same and not written.changed_since_marked
-
-
-def _loosely(student: str) -> str:
-    """What is left of an id after a spreadsheet has taken it for a number."""
-    return re.sub(r"^['0]+|[.,]0+$", "", student.casefold())

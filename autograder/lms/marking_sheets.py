@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.assignment.lesson import read_lesson
-from autograder.console import counted
+from autograder.console import counted, near, say
 from autograder.course.course import current_course
-from autograder.course.standings import standings
-from autograder.course.submitted_files import digest
+from autograder.course.opening import open_term
+from autograder.course.record.kept_work import digest
+from autograder.course.standing.work_out import Workings
+from autograder.course.term import Term
 from autograder.errors import UserError
-from autograder.lms.notices import Notices
 from autograder.lms.sheets import as_csv, points
 from autograder.reports.standing import Written
 from autograder.writing import write_output
@@ -33,12 +34,14 @@ class RowKey:
         return f"k{self.row}-{self.answer}-{self.mark}"  # the letter keeps it from being a number
 
 
-def key_of(assignment: str, student: str, written: Written) -> RowKey:
-    return RowKey(
-        digest(repr((assignment, student, written.id)))[:14],
-        digest(repr(written.answer))[:10],
-        mark_digest(written),
-    )
+def key_of(assignment: str, workings: Workings, written: Written) -> RowKey:
+    answer = workings.graded.hashes[written.id] if workings.graded else ""
+    row = row_digest(assignment, workings.standing.student, written.id)
+    return RowKey(row, answer, mark_digest(written))
+
+
+def row_digest(assignment: str, student: str, question: str) -> str:
+    return digest(repr((assignment, student, question)))[:14]
 
 
 def mark_digest(written: Written) -> str:
@@ -52,19 +55,26 @@ def needs_mark(written: Written) -> bool:
 
 def marking_sheet(assignment: str, out: Path, split: int, everything: bool) -> None:
     course = current_course()
-    asked = {question.id: question for question in read_lesson(course.source(assignment)).questions}
+    course.source(assignment)
     if split < 1:
         raise UserError(f"--split {split} makes no sheets. Give the number of people who mark.")
-    rows, notices = [], Notices()
-    for standing in standings(course, assignment):
-        student, status = standing.student, standing.result.status
-        if status != "graded":
-            if status != "missing":
-                notices.add(
-                    "Left out, for want of a grade", f"{student}: {standing.result.message}"
-                )
+    with open_term(course, [assignment], "marking-sheet") as term:
+        if rows := _sheet_rows(term, assignment, everything):
+            _write(assignment, rows, out, split)
+        else:
+            say(f"No written answer of {assignment} waits for a mark, so there is no sheet.")
+
+
+def _sheet_rows(term: Term, assignment: str, everything: bool) -> list[list[str]]:
+    asked = {q.id: q for q in read_lesson(term.course.source(assignment)).questions}
+    rows = []
+    for workings in term.workings(assignment):
+        standing, student = workings.standing, workings.standing.student
+        if not workings.graded:
+            if standing.result.status != "missing":
+                heading = "Left out, for want of a grade"
+                term.notices.add(heading, f"{student}: {standing.result.message}")
             continue
-        file = course.submitted(student, assignment).relative_to(course.root) / standing.result.file
         for written in standing.written:
             if (question := asked.get(written.id)) and (everything or needs_mark(written)):
                 mark = "" if needs_mark(written) else points(written.score or 0, 4)
@@ -72,17 +82,17 @@ def marking_sheet(assignment: str, out: Path, split: int, everything: bool) -> N
                 rows.append(
                     [
                         *(student, written.id, answer, mark, points(written.max_score)),
-                        *(written.comment, _note(written, file), question.text),
-                        *(question.model_answer, question.rubric),
-                        str(key_of(assignment, student, written)),
+                        *(written.comment, _note(term, assignment, workings, written)),
+                        *(question.text, question.model_answer, question.rubric),
+                        str(key_of(assignment, workings, written)),
                     ]
                 )
-    if not rows:
-        notices.show(f"No written answer of {assignment} waits for a mark, so there is no sheet.")
-        return
     # One person marks one question as far as the shares allow, which keeps the marking even.
     order = list(asked)
-    rows.sort(key=lambda row: order.index(row[1]))
+    return sorted(rows, key=lambda row: order.index(row[1]))
+
+
+def _write(assignment: str, rows: list[list[str]], out: Path, split: int) -> None:
     split = min(split, len(rows))
     paths = [out.with_stem(f"{out.stem}-{n + 1}") for n in range(split)] if split > 1 else [out]
     sheets = {
@@ -94,18 +104,21 @@ def marking_sheet(assignment: str, out: Path, split: int, everything: bool) -> N
             raise UserError(f"{path} exists, and may hold marks. Remove it, or pick another --out.")
     for path, data in sheets.items():
         write_output(path, data)
-    notices.show(
+    say(
         f"Wrote {counted(len(rows), 'answer')} to {', '.join(map(str, paths))}. Fill in Mark and "
         f"Comment, save as CSV, and run `autograder import-marks {assignment} FILE`."
     )
 
 
-def _note(written: Written, file: Path) -> str:
-    notes = []
-    if written.changed_since_marked:
-        notes.append(f"An earlier answer was given {points(written.score or 0, 4)}.")
-    if written.answer is None:
-        notes.append(f"The answer's cell was not found. Look for it in {file}.")
-    elif len(written.answer) > _LONGEST_CELL:
-        notes.append(f"The answer is cut short here. The rest is in {file}.")
+def _note(term: Term, assignment: str, workings: Workings, written: Written) -> str:
+    notes, marked = [], workings.markings.get(written.id)
+    if marked and marked.doubt:
+        notes.append(f"Before: {marked.doubt.detail.partition(': ')[2]}.")
+    if written.answer is None or len(written.answer) > _LONGEST_CELL:
+        file = near(term.folder_of(assignment, workings) / workings.standing.result.file)
+        if written.answer is None:
+            places = f" Try {', '.join(written.look_in[:20])}." * bool(written.look_in)
+            notes.append(f"The answer is not in its cell. Look in and beside {file}.{places}")
+        else:
+            notes.append(f"The answer is cut short here. The rest is in {file}.")
     return " ".join(notes)

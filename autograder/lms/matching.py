@@ -1,101 +1,105 @@
-"""Ties the rows of a class list to the people and the submissions that the course knows."""
+"""Ties the rows of a class list to the people that the course knows."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
+from autograder.course.people import Person, fold, key
+from autograder.course.record.facts import Arrival, Fact, Identity, Sighting, Team
+from autograder.course.record.kept_work import digest
+from autograder.course.term import Term
 from autograder.errors import UserError
 from autograder.lms.classlists import ClassList, Listed
-from autograder.lms.people import Identity, Person, are_named_apart
-from autograder.lms.register import HandIn, Register, kind_of
-from autograder.lms.sheets import fold
+from autograder.lms.filenames import kind_of
+
+Senders = Mapping[str, str]  # the name on each Moodle submission of one assignment, by its key
 
 
 @dataclass(frozen=True)
 class Match:
     listed: Listed
-    person: Person
-    students: Sequence[str]  # the ids in the course that hold this person's work, if any
-    presumed: bool  # whether only a likeness, such as the name, ties the row to them
+    who: str  # the id by which the row stands for somebody, or for their group
+    person: Person | None
 
 
-def learn_from(register: Register, sheet: ClassList, assignment: str | None) -> list[Person]:
-    """The person in each row. A worksheet's participant ids count only for its `assignment`."""
-    teams = _teams(register, sheet, assignment)
-    for _, hand_in in teams.values():
-        hand_in.team = {}
-    for listed in sheet.students:
-        if listed.participant and fold(listed.team) in teams:
-            teams[fold(listed.team)][1].team[listed.participant] = listed.name
-    # In a download of teams' work the numbers are those of groups, and may equal anybody's.
-    kind = kind_of("moodle", assignment) if assignment and not teams else ""
-    return register.people.learn(
-        [
-            Identity(s.ids | ({kind: s.participant} if kind else {}), s.first, s.last)
-            for s in sheet.students
-        ]
-    )
+def moodle_senders(term: Term, assignment: str) -> dict[str, str]:
+    arrivals = (fact for fact in term.facts(assignment).personal if isinstance(fact, Arrival))
+    return {a.who: a.name for a in arrivals if a.route == "lms" and a.who.startswith("moodle:")}
 
 
 def match(
-    register: Register,
+    term: Term,
     sheet: ClassList,
-    people: Sequence[Person],
-    assignment: str,
-    students: Iterable[str],
+    assignment: str | None,
+    *,
+    senders: Mapping[str, str] = {},
+    seen_with: Sequence[Fact] = (),
+    enrols: bool = False,
 ) -> list[Match]:
-    """For each row, which of `students`, who have work for `assignment`, it stands for."""
-    presumed = register.people.presumed()
-    own: defaultdict[Person, list[str]] = defaultdict(list)
-    alike: defaultdict[Person, list[str]] = defaultdict(list)
-    for student in students:
-        if owner := register.owner(assignment, student):
-            own[owner].append(student)
-            alike[presumed[owner]].append(student)
-    claims = Counter(presumed[person] for person in set(people))
-    teams = _teams(register, sheet, assignment)
+    """Learns who is who from the sheet. Its participant ids count only for `assignment`.
+
+    `senders` and `seen_with` are from a download that is being collected along with it.
+    """
+    teams = _teams(sheet, {**moodle_senders(term, assignment), **senders}) if assignment else {}
+    # In a download of teams' work the numbers are those of groups, and may equal anybody's.
+    kind = kind_of("moodle", assignment) if assignment and not teams else ""
+    rows = [
+        Identity(
+            [*s.ids.items(), *[(kind, s.participant)] * bool(kind and s.participant)],
+            s.first,
+            s.last,
+        )
+        for s in sheet.students
+    ]
+    real = [
+        row
+        for row, s in zip(rows, sheet.students, strict=True)
+        if not (enrols and s.is_test_student)
+    ]
+    # The same sheet twice running says nothing new, and a class's sheet is large.
+    said = [digest(repr((real, enrols))), term.record.last("")]
+    is_repeat = term.record.notes("sheet").get("") == said and not seen_with
+    with term.record.transaction():
+        if not is_repeat:
+            term.learn([*seen_with, Sighting(real, is_sheet=True, enrols=enrols)])
+            term.record.note("sheet", {"": [said[0], term.record.last("")]})
+        if assignment:
+            _note_members(term, assignment, sheet, teams)
     matches = []
-    for listed, person in zip(sheet.students, people, strict=True):
-        if fold(listed.team) in teams:
-            matches.append(Match(listed, person, [teams[fold(listed.team)][0]], False))
-        elif person in own or claims[presumed[person]] > 1:
-            matches.append(Match(listed, person, own.get(person, []), False))
-        else:
-            matches.append(Match(listed, person, alike.get(presumed[person], []), True))
-    placed = {student for found in matches for student in found.students}
-    placed.update(register.hand_ins.get(assignment, ()))
-    spare = {s: owner for owner, theirs in own.items() for s in theirs if s not in placed}
-    return [_by_folder_name(found, spare) for found in matches]
+    for listed, row in zip(sheet.students, rows, strict=True):
+        if listed.mangled:
+            term.notices.add(
+                "An id was not used, as a spreadsheet has turned it into a number",
+                f"{listed}: {', '.join(listed.mangled)}",
+                "Use the sheet as it was downloaded, or format its ids as text.",
+            )
+        who = teams.get(fold(listed.team)) or term.people.key_of(row)
+        matches.append(Match(listed, who, term.people.owner(who)))
+    return matches
 
 
-def _by_folder_name(found: Match, spare: Mapping[str, Person]) -> Match:
-    """Work filed by hand under a Canvas id, which no other row claims as a student number."""
-    number = found.listed.ids.get("canvas", "")
-    if found.students or number not in spare or spare[number].ids.keys() & {"canvas", "sis"}:
-        return found
-    if are_named_apart(found.person, spare[number]):
-        return found
-    return replace(found, students=[number], presumed=False)
-
-
-def worksheet_assignment(register: Register, sheet: ClassList, named: str | None) -> str | None:
+def worksheet_assignment(
+    term: Term, sheet: ClassList, named: str | None, senders: Mapping[str, str] = {}
+) -> str | None:
     """A Moodle worksheet does not name its assignment, but its participant ids give it away."""
     if sheet.service != "moodle":
         return named
+    known = {name: moodle_senders(term, name) for name in term.course.assignments()}
+    known[named or ""] = {**known.get(named or "", {}), **senders}
     agreeing: Counter[str] = Counter()
     clashing: Counter[str] = Counter()
-    for assignment, held in register.hand_ins.items():
-        names = {h.number: h.name for h in held.values() if h.scheme == "moodle"}
-        for listed in sheet.students:
-            if (name := names.get(listed.participant)) is not None:
+    for assignment, names in known.items():
+        for listed in sheet.students if names else ():
+            name = names.get(key(kind_of("moodle", assignment), listed.participant))
+            if name is not None:
                 same = not name or not listed.name or fold(listed.last) in fold(name)
                 (agreeing if same else clashing)[assignment] += 1
     likeliest = [a for a, count in agreeing.items() if count == max(agreeing.values())]
     if named is None:
         return likeliest[0] if len(likeliest) == 1 else None
-    unsupported = agreeing[named] <= clashing[named] and not _teams(register, sheet, named)
+    unsupported = agreeing[named] <= clashing[named] and not _teams(sheet, known[named])
     # With nothing of its own from Moodle, an assignment gives no ids to compare.
-    if likeliest and named not in likeliest and unsupported and named in register.hand_ins:
+    if likeliest and named not in likeliest and unsupported and known[named]:
         raise UserError(
             f"The participants in {sheet.sheet.path} are those of {likeliest[0]}, not of {named}. "
             f"Download the grading worksheet of {named}."
@@ -103,12 +107,18 @@ def worksheet_assignment(register: Register, sheet: ClassList, named: str | None
     return named
 
 
-def _teams(
-    register: Register, sheet: ClassList, assignment: str | None
-) -> dict[str, tuple[str, HandIn]]:
+def _teams(sheet: ClassList, senders: Senders) -> dict[str, str]:
     """The submissions that Moodle filed under the name of one of the sheet's groups."""
     names = {fold(listed.team) for listed in sheet.students} - {""}
-    held = register.hand_ins.get(assignment or "", {}).items()
-    found = [(s, h) for s, h in held if h.scheme == "moodle" and fold(h.name) in names]
-    uses = Counter(fold(hand_in.name) for _, hand_in in found)
-    return {fold(h.name): (s, h) for s, h in found if uses[fold(h.name)] == 1}
+    found = [(fold(name), who) for who, name in senders.items() if names and fold(name) in names]
+    uses = Counter(name for name, _ in found)
+    return {name: who for name, who in found if uses[name] == 1}
+
+
+def _note_members(term: Term, assignment: str, sheet: ClassList, teams: Mapping[str, str]) -> None:
+    members: dict[str, dict[str, str]] = {who: {} for who in teams.values()}
+    for listed in sheet.students if teams else ():
+        if listed.participant and fold(listed.team) in teams:
+            members[teams[fold(listed.team)]][listed.participant] = listed.name
+    known = {f.who: f.members for f in term.facts(assignment).personal if isinstance(f, Team)}
+    term.add(assignment, [Team(who, new) for who, new in members.items() if new != known.get(who)])

@@ -11,19 +11,15 @@ from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
+from autograder.course.people import fold
 from autograder.errors import UserError
+from autograder.writing import FORMULA, inert_cell
 
 MAX_MB = 200
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 30
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BOM = "\ufeff"
-_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
-
-
-def fold(text: str) -> str:
-    """Only the letters and digits, without case or accents, for comparing titles and names."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
 
 
 @dataclass(frozen=True)
@@ -132,7 +128,7 @@ def points(value: float, places: int = 2) -> str:
 def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
     """No cell can be taken for a formula."""
     out = io.StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(out).writerows([inert_cell(cell) for cell in row] for row in rows)
     text = out.getvalue()
     # Excel reads UTF-8 only after a byte-order mark, which other programs stumble on.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
@@ -140,12 +136,7 @@ def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
 
 def as_typed(cell: str) -> str:
     """Takes off the apostrophe that `as_csv` puts before what looks like a formula."""
-    return re.sub(f"^'(?={_FORMULA})", "", cell)
-
-
-def _inert(cell: str) -> str:
-    cell = cell.replace("\0", "")
-    return "'" + cell if re.match(_FORMULA, cell) else cell
+    return re.sub(f"^'(?={FORMULA})", "", cell)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

@@ -1,18 +1,17 @@
-"""Opens a download, and copies one student's files out of it into a folder of their own."""
+"""Opens a download, and gives each student's files their own names back."""
 
 import contextlib
-import errno
 import hashlib
 import posixpath
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from autograder.course.record.kept_work import weight
 from autograder.errors import UserError
-from autograder.kit.limits import MB
 from autograder.kit.submission import HandedFile, Unreadable
 from autograder.kit.submission.listing import file_entry
 from autograder.kit.submission.walk import walk
@@ -23,21 +22,13 @@ from autograder.writing import write_atomic
 EACH = ArchiveLimits()  # for one student
 # Sizes are limited student by student, so that nobody's files can have the download refused.
 WHOLE = ArchiveLimits(files=1_000_000, total_mb=sys.maxsize)
-_WEIGHT = {".ipynb": 2, ".zip": 2, ".py": 1}  # how likely a file is to be the work itself
+Parcel = Sequence[tuple[Label, HandedFile]]  # one student's files
 
 
 @dataclass(frozen=True)
 class Download:
     entries: list[HandedFile]
     made: str  # its newest file's date, good only for telling an older download from a newer
-
-
-@dataclass
-class Staged:
-    read: list[HandedFile] = field(default_factory=list)
-    superseded: list[HandedFile] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    is_whole: bool = True  # False when the work itself could not be read
 
 
 @contextlib.contextmanager
@@ -58,39 +49,24 @@ def opened(path: Path) -> Iterator[Download]:
         yield Download(found, made.isoformat() if made else "")
 
 
-def stage(files: Sequence[tuple[Label, HandedFile]], folder: Path) -> Staged:
-    staged, taken, room = Staged(), set[str](), EACH.total_mb * MB
-    best_read = best_lost = -1
-    folder.mkdir()
+def renamed(parcel: Parcel) -> tuple[list[HandedFile], list[HandedFile]]:
+    """The files under the student's own names, and those that a later upload supersedes."""
+    named: dict[str, HandedFile] = {}
+    superseded = []
     # The work comes first when room runs out, and the latest upload has the first claim on a name.
-    ordered = sorted(files, key=lambda f: (-_weight(f[0].file), -f[0].attachment, f[1].size))
-    for count, (label, entry) in enumerate(ordered):
-        names = _names(label)
-        if names[0] in taken and _weight(label.file):
-            staged.superseded.append(entry)
-            continue
-        try:
-            if count >= EACH.files or entry.size > room:
-                limits = f"{EACH.files:,} files and {EACH.total_mb} MB"
-                raise Unreadable(f"{entry.path} is past one student's limit of {limits}.")
-            # With the prefix gone, `ada_1_2_../x` would lead out of the folder.
-            if any(part in ("", ".", "..") for name in names for part in name.split("/")):
-                raise Unreadable(f"{entry.path} has a path that leads outside its folder.")
-            data = entry.read(None)
-            room -= entry.size
-            written = [name for name in names if _write(folder / name, data)]
-        except Unreadable as problem:
-            staged.problems.append(str(problem))
-            best_lost = max(best_lost, _weight(label.file))
-            continue
-        taken.update(written)
-        if written:
-            staged.read.append(entry)
-            best_read = max(best_read, _weight(label.file))
+    for label, entry in sorted(
+        parcel, key=lambda f: (-weight(f[0].file), -f[0].attachment, f[1].size)
+    ):
+        names = [name for name in _names(label) if name not in named]
+        # With the prefix gone, `ada_1_2_../x` would lead out of the folder.
+        if any(part in ("", ".", "..") for name in names for part in name.split("/")):
+            why = f"{entry.path} has a path that leads outside its folder."
+            named[label.file] = HandedFile.refused(label.file, why)
+        elif names:
+            named |= {name: replace(entry, path=name) for name in names}
         else:
-            staged.superseded.append(entry)
-    staged.is_whole = best_read >= max(best_lost, 0)
-    return staged
+            superseded.append(entry)
+    return list(named.values()), superseded
 
 
 def keep(entry: HandedFile, folder: Path) -> Path:
@@ -106,24 +82,7 @@ def keep(entry: HandedFile, folder: Path) -> Path:
 def _names(label: Label) -> list[str]:
     """Code must get its own name back to be imported. A data file may be read by either."""
     plain = label.file if label.scheme == "moodle" else without_resubmission_suffix(label.file)
-    return [plain] if _weight(plain) or plain == label.file else [plain, label.file]
-
-
-def _weight(file: str) -> int:
-    return _WEIGHT.get(posixpath.splitext(file)[1].lower(), 0)
-
-
-def _write(path: Path, data: bytes) -> bool:
-    """False when the name is taken or cannot be a file's."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(data)
-    except OSError as error:
-        if error.errno in (errno.EEXIST, errno.ENOTDIR, errno.EINVAL, errno.ENAMETOOLONG):
-            return False
-        raise
-    return True
+    return [plain] if weight(plain) or plain == label.file else [plain, label.file]
 
 
 def _folder(root: Path) -> Download:

@@ -1,36 +1,34 @@
 """Packs feedback pages into the archive that Canvas or Moodle takes back."""
 
 import zipfile
-from pathlib import Path
+from dataclasses import replace
 
-from autograder.console import counted
-from autograder.course.course import Course
-from autograder.lms.filenames import Label, upload_name
-from autograder.lms.notices import Notices
-from autograder.lms.register import stored_hand_ins
+from autograder.console import counted, say
+from autograder.course.record.facts import Team
+from autograder.course.term import Term
+from autograder.lms.filenames import label_of, upload_name
 from autograder.writing import replacing
 
 
-def feedback_archive(course: Course, assignment: str) -> Path | None:
-    """None when no submission came from an LMS, or none of those has feedback yet."""
-    pages, notices = {}, Notices()
-    held = stored_hand_ins(course).get(assignment, {})
-    for student, hand_in in held.items():
-        page = course.feedback_file(student, assignment)
-        if not page.is_file():
-            notices.add("No feedback page yet", student)
+def feedback_archive(term: Term, assignment: str) -> None:
+    """Writes none when no submission came from an LMS, or none of those has feedback yet."""
+    course, notices, pages = term.course, term.notices, {}
+    for person, student in term.with_facts(assignment).items():
+        last = next((a for a in reversed(student.history.timeline) if a.route == "lms"), None)
+        if last is None or person.dropped:
             continue
-        for number, name in (hand_in.team or {hand_in.number: hand_in.name}).items():
-            file = f"{assignment}-feedback.html"
-            label = Label(hand_in.scheme, number, name, file, hand_in.attachment, hand_in.late)
-            if inside := upload_name(label):
+        if not (page := course.feedback_file(person.id, assignment)).is_file():
+            notices.add("No feedback page to pack for the LMS yet", person.id)
+            continue
+        own = label_of(last, f"{assignment}-feedback.html")
+        team = next((f.members for f in reversed(student.own) if isinstance(f, Team)), {})
+        for number, name in (team or {own.number: own.name}).items():
+            if inside := upload_name(replace(own, number=number, name=name)):
                 pages[inside] = page
             else:
                 notices.add("Attach by hand, as Canvas has no file to match", str(page))
     if not pages:
-        if held:
-            notices.show("There is no feedback to pack for the LMS.")
-        return None
+        return
     path = course.root / "uploads" / f"{assignment}-feedback.zip"
     # A page is mostly pictures, which are compressed already.
     with (
@@ -39,5 +37,4 @@ def feedback_archive(course: Course, assignment: str) -> Path | None:
     ):
         for inside, page in pages.items():
             archive.writestr(inside, page.read_bytes())
-    notices.show(f"Packed {counted(len(pages), 'page')} into {path}, to upload to the LMS.")
-    return path
+    say(f"Packed {counted(len(pages), 'page')} into {path}, to upload to the LMS.")

@@ -5,6 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from autograder.reports.attention import HEADINGS
 from autograder.reports.pages import render
 from autograder.reports.standing import Standing
 from autograder.reports.tally import Group, Tally
@@ -34,6 +35,7 @@ def report_page(assignment: str, standings: Iterable[Standing], *, made_up: bool
         named=_commonest_first(tally.named.values()),
         unnamed=_commonest_first(tally.unnamed.values()),
         troubled=troubled,
+        headings=HEADINGS,
     )
 
 

@@ -17,7 +17,8 @@ class Written:
     answer: str | None  # empty when left blank; None when its cell could not be found
     score: float | None  # None while it waits for a person
     comment: str = ""
-    changed_since_marked: bool = False
+    changed_since_marked: bool = False  # the answer, or the points that it is out of
+    look_in: tuple[str, ...] = ()  # where an answer that was not found may be
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,16 @@ class Lateness:
     days: int | None = 0  # started days late; None when late by an unknown time
     percent_per_day: float = 0
     penalty: float = 0  # points
+    is_sure: bool = True  # False while it may have come later than this says
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Something that staff should know of one student. `attention.HEADINGS` has the kinds."""
+
+    kind: str
+    detail: str = ""
+    items: tuple[str, ...] = ()  # the exercises and questions whose points it leaves open
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,9 @@ class Standing:
     comments: Mapping[str, str] = field(default_factory=dict)  # from the formgrader, by exercise
     extra_credit: float = 0
     lateness: Lateness = Lateness()
+    doubts: tuple[Concern, ...] = ()  # the grade waits for these
+    remarks: tuple[Concern, ...] = ()  # and not for these
+    hand_in: tuple[int, int] = (1, 1)  # which one counts, and of how many
 
     @property
     def max_score(self) -> float:
@@ -73,4 +87,25 @@ class Standing:
             return None
         automatic = sum(self.points(exercise) for exercise in self.result.exercises)
         marked = sum(written.score or 0 for written in self.written)
-        return max(0.0, automatic + marked + self.extra_credit - self.lateness.penalty)
+        return max(0.0, round(automatic + marked + self.extra_credit - self.lateness.penalty, 6))
+
+    @property
+    def status(self) -> str:
+        """A result's status, or why a graded hand-in has no final score yet."""
+        if self.result.status != "graded":
+            return self.result.status
+        kinds = {doubt.kind for doubt in self.doubts}
+        if kinds - {"changed", "rescaled", "elsewhere"}:
+            return "unsettled"
+        return (
+            "waiting" if self.waiting or "elsewhere" in kinds else "changed" if kinds else "graded"
+        )
+
+    @property
+    def undecided(self) -> set[str]:
+        return {item for doubt in self.doubts for item in doubt.items}
+
+    def exported(self, partial: bool = False) -> float | None:
+        """The number for a grade sheet. With `partial`, marks may still be to come."""
+        accepted = ("graded", "waiting", "changed") if partial else ("graded",)
+        return self.score if self.status in accepted else None

@@ -1,11 +1,11 @@
 """Counts what a class did, one standing at a time, keeping only what the report shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.kit.verdict import Verdict
+from autograder.reports.attention import concerns
 from autograder.reports.standing import Standing
 
 
@@ -45,13 +45,12 @@ class Tally:
 
     def add(self, standing: Standing) -> None:
         result = standing.result
-        row = ReportRow(
-            standing.student, standing.name, result.status, standing.score, standing.waiting
-        )
+        is_open = result.status == "graded" != standing.status
+        row = ReportRow(standing.student, standing.name, result.status, standing.score, is_open)
         self.rows.append(row)
         self.max_score = max(self.max_score, standing.max_score)
-        for kind, detail in _troubles(standing):
-            self.attention[kind][detail].append(row)
+        for concern in concerns(standing):
+            self.attention[concern.kind][concern.detail].append(row)
         if result.status != "graded":
             return
         for exercise, verdict in result.exercises.items():
@@ -70,25 +69,3 @@ class Tally:
         if key not in groups:
             groups[key] = Group(exercise, verdict.mistake, verdict.hint, verdict.example)
         return groups[key]
-
-
-def _troubles(standing: Standing) -> Iterator[tuple[str, str]]:
-    result, lateness = standing.result, standing.lateness
-    if result.status != "graded":
-        yield result.status, "" if result.status == "missing" else result.message
-    if lateness.late and result.status != "missing":
-        days = lateness.days
-        yield "late", f"{days} day{'' if days == 1 else 's'}" if days else "By an unknown time"
-    if slow := [name for name, v in result.exercises.items() if v.status == "timeout"]:
-        yield "timeout", ", ".join(slow)
-    for note in result.staff_notes:
-        yield "file", note
-    if result.status != "graded":
-        return
-    for kind, questions in (
-        ("unmarked", [w.id for w in standing.written if w.score is None]),
-        ("unfound", [w.id for w in standing.written if w.score is None and w.answer is None]),
-        ("changed", [w.id for w in standing.written if w.changed_since_marked]),
-    ):
-        if questions:
-            yield kind, ", ".join(questions)

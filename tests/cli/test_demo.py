@@ -20,11 +20,14 @@ def test_the_demo_runs_every_step_and_nbgrader_shows_the_scores(tmp_path):
     assert len(rows) == 4 * len(CLASS)
     for row in rows:
         student = next(student for student in CLASS if student.id == row["student_id"])
+        if student.id == "bo":  # whose written answers wait for a mark
+            assert row["score"] == "", row
+            continue
         score, most = float(row["score"]), float(row["max_score"])
         if student.mistakes or student.finished < 1:
             assert (0 < score < most) if student.finished else score == 0, row
         else:
-            assert score == (20 if student.id == "bo" else most), row
+            assert score == most, row
     assert len(list(root.glob("made-up-students/*/*/feedback/*/*.html"))) == len(rows)
 
 

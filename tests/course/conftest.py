@@ -3,9 +3,12 @@
 import csv
 import json
 import os
+import secrets
 import shutil
 import subprocess
+import zipfile
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -13,7 +16,7 @@ import pytest
 from autograder.authoring.fill_in import filled
 from autograder.cli import main
 from autograder.course.course import Course
-from autograder.course.standings import standings
+from autograder.course.opening import open_term
 
 RIGHT = {"double": "def double(x):\n    return x + x", "negate": "def negate(x):\n    return 0 - x"}
 
@@ -24,6 +27,7 @@ class Room:
 
     root: Path
     capture: object
+    said: str = ""  # by the last `exported`
 
     @property
     def course(self):
@@ -76,22 +80,60 @@ class Room:
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
+    def standings(self):
+        with open_term(self.course, ["quiz"], "a test") as term:
+            return {standing.student: standing for standing in term.standings("quiz")}
+
     def standing(self, student):
-        return next(standings(self.course, "quiz", [student]))
+        return self.standings()[student]
 
     def totals(self):
-        """Our totals, once nbgrader's own export has been seen to give the same."""
+        """Our points so far, once nbgrader has been seen to add up the same from the gradebook."""
         from nbgrader.plugins import CsvExportPlugin
 
+        ours = {student: standing.score for student, standing in self.standings().items()}
         sheet = self.root.parent / "nbgrader.csv"
         with self.course.gradebook() as book:
             CsvExportPlugin(to=str(sheet), assignment=["quiz"]).export(book)
         rows = csv.DictReader(sheet.read_text().splitlines())
         theirs = {row["student_id"]: float(row["score"]) for row in rows}
-        ours = {standing.student: standing.score for standing in standings(self.course, "quiz")}
+        assert theirs.keys() == ours.keys()
         for student, score in ours.items():
             assert score is None or theirs[student] == pytest.approx(score), student
         return ours
+
+    def exported(self, *options):
+        """Each student's score, or the status that stands in its place."""
+        self.said = self.run("export", "quiz", "--out", "out.csv", *options)
+        rows = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+        return {r["student"]: float(r["score"]) if r["score"] else r["status"] for r in rows}
+
+    def submit(self, student, stamp=None, secret=None, **answers):
+        """Leaves in the exchange what `nbgrader submit` leaves."""
+        stamp = stamp or f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
+        entry = self.inbox / f"{student}+quiz+{stamp}+{secrets.token_urlsafe(9)}"
+        (entry / "mlkit").mkdir(parents=True)
+        (entry / "mlkit/__init__.py").write_text("# the kit")
+        (entry / "quiz.ipynb").write_text(json.dumps(self.notebook(**answers)))
+        (entry / "timestamp.txt").write_text(stamp)
+        (entry / "submission_secret.txt").write_text(secret or secrets.token_hex(64))
+        return entry
+
+    def download(self, files, *options, day=20, status=0):
+        """Collects a zip that an LMS made on that day of March 2020."""
+        with zipfile.ZipFile("download.zip", "w") as archive:
+            for name, work in files.items():
+                text = work if isinstance(work, str | bytes) else json.dumps(work)
+                archive.writestr(zipfile.ZipInfo(name, (2020, 3, day, 12, 0, 0)), text)
+        return self.run("collect", "quiz", "download.zip", *options, status=status)
+
+    def sheet(self, text):
+        Path("sheet.csv").write_text(text)
+        return "sheet.csv"
+
+    def mark_by_sheet(self, student, score, comment=""):
+        text = f"Student,Question,Mark,Comment\n{student},why,{score},{comment}\n"
+        return self.run("import-marks", "quiz", self.sheet(text), "--overwrite")
 
     def mark(self, student, cell, score):
         """As the formgrader saves a mark."""

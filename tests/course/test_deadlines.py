@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.course.intake import hand_in
 from autograder.course.times import from_stamp, parse_time
 from autograder.errors import UserError
 
@@ -26,7 +25,7 @@ def test_lateness_follows_the_rules_without_running_code_again(room):
     assert room.standing("one_day").lateness.late
 
     said = room.run("deadline", "--grace", 15, "--penalty", 10)
-    assert "two_days, quiz: 8 -> 6" in said
+    assert "two_days, quiz: 8 so far -> 6 so far" in said
     unmoved = {"on_time": 8, "in_grace": 8, "no_time": 8}
     assert room.totals() == unmoved | {"one_day": 7, "two_days": 6, "a_month": 0}
 
@@ -46,7 +45,8 @@ def test_lateness_follows_the_rules_without_running_code_again(room):
     assert room.totals()["one_day"] == 7
 
     room.run("deadline", "quiz", "--due", "2027-11-06 23:59")
-    room.put("one_day", at="2027-11-08 04:29:00 UTC")  # back again: 23.5 on the wall, 24.5 in truth
+    # Back again: 23.5 hours on the wall, and 24.5 in truth.
+    (room.root / "submitted/one_day/quiz/timestamp.txt").write_text("2027-11-08 04:29:00 UTC")
     assert room.standing("one_day").lateness.days == 2
     room.run("deadline", "quiz", "--due", "none")
     assert room.totals()["one_day"] == 8
@@ -57,12 +57,11 @@ def test_an_extension_can_come_first_and_an_lms_marker_stands_in_for_a_time(room
     assert "does not know ada" in room.run("extend", "quiz", "ada", "--until", "2027-03-05")
     room.put("ada", at="2027-03-04 12:00:00 UTC")
     room.put("cy", at="2027-03-04 12:00:00 UTC")
-    staged = room.put("staged", at="2020-01-01 00:00:00 UTC").rename(room.course.state / "staged")
-    hand_in(room.course, "quiz", "bob", staged, submitted=None, late=True)
+    room.download({"bob_LATE_7_900_quiz.ipynb": room.notebook()})
 
     room.run("grade", "quiz")
-    assert room.totals() == {"ada": 8, "bob": 7, "cy": 5}
-    assert room.standing("bob").lateness.submitted is None
+    assert room.totals() == {"ada": 8, "bob-7": 7, "cy": 5}
+    assert room.standing("bob-7").lateness.submitted is None
 
     with room.course.gradebook() as book:
         book.grant_extension("quiz", "cy", days=2)

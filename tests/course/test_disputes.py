@@ -40,7 +40,8 @@ def test_overrides_and_waivers_hold_until_undone_and_keep_their_reasons(graded):
     graded.run("waive", "quiz", "negate", "--all", "--undo")
     graded.run("waive", "quiz", "why", "--all", "--undo")
     assert graded.totals() == {"ada": 5.5, "bob": 5, "cy": 5}
-    assert "set to 1 for ada (no longer): Close" in graded.run("explain", "quiz", "ada")
+    said = graded.run("explain", "quiz", "ada")
+    assert "negate set to 1 of 3 (hand-in 1, version 1, no longer): Close" in said
 
     graded.mark("bob", "negate", 2)
     assert graded.totals()["bob"] == 7

@@ -3,27 +3,19 @@
 import json
 import os
 import pwd
-import secrets
+import re
 from datetime import datetime, timedelta, timezone
 
 import pytest
 from nbgrader.utils import notebook_hash
 
-from autograder.course.intake import submitted_at
+from autograder.course.times import from_stamp
 
 LONG_AGO = "2020-01-01 00:00:00.000000 UTC"
 
 
-def submit(room, student, stamp=None, secret=None, **answers):
-    """Leaves what `nbgrader submit` leaves."""
-    stamp = stamp or f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M:%S.%f} UTC"
-    entry = room.inbox / f"{student}+quiz+{stamp}+{secrets.token_urlsafe(9)}"
-    (entry / "mlkit").mkdir(parents=True)
-    (entry / "mlkit/__init__.py").write_text("# the kit")
-    (entry / "quiz.ipynb").write_text(json.dumps(room.notebook(**answers)))
-    (entry / "timestamp.txt").write_text(stamp)
-    (entry / "submission_secret.txt").write_text(secret or secrets.token_hex(64))
-    return entry
+def submitted_at(folder):
+    return from_stamp((folder / "timestamp.txt").read_text())
 
 
 def held(room, student, name="quiz.ipynb"):
@@ -31,24 +23,24 @@ def held(room, student, name="quiz.ipynb"):
 
 
 def test_the_latest_hand_in_is_taken_and_the_one_it_replaces_is_kept(room):
-    submit(room, "ada", why="First.")
-    submit(room, "bob")
+    room.submit("ada", why="First.")
+    room.submit("bob")
     room.run("collect", "quiz")
-    latest = submit(room, "ada", why="Second.")
+    latest = room.submit("ada", why="Second.")
 
     assert "1 collected, 1 unchanged" in room.run("collect", "quiz")
 
     for name in ("quiz.ipynb", "timestamp.txt", "submission_secret.txt", "mlkit/__init__.py"):
         assert held(room, "ada", name).read_bytes() == (latest / name).read_bytes()
-    (earlier,) = room.course.state.glob("earlier/ada/quiz/*/quiz.ipynb")
-    assert "First." in earlier.read_text()
+    first = re.search(r"Hand-in 1: (.*)", room.run("explain", "quiz", "ada"))[1]
+    assert "First." in (room.root / first / "quiz.ipynb").read_text()
     assert held(room, "ada", "mlkit/__init__.py").samefile(held(room, "bob", "mlkit/__init__.py"))
 
 
 @pytest.mark.parametrize("plain", [False, True], ids=["autograder", "nbgrader"])
 def test_links_lead_nowhere_and_a_bad_entry_stops_nobody(room, plain):
     answers = room.root / "source/quiz"
-    entry = submit(room, "eve")
+    entry = room.submit("eve")
     (entry / "copy.ipynb").symlink_to(answers / "quiz.ipynb")
     (entry / "folder").symlink_to(answers)
     os.link(answers / "quiz.ipynb", entry / "hard.ipynb")
@@ -59,13 +51,14 @@ def test_links_lead_nowhere_and_a_bad_entry_stops_nobody(room, plain):
     (room.inbox / f"file+quiz+{LONG_AGO}+x").write_text("")
     (room.inbox / f"..+quiz+{LONG_AGO}+x").mkdir()
     (room.inbox / "\x1b[2J+quiz+never").mkdir()
-    submit(room, "deep").joinpath(*"a" * 60).mkdir(parents=True)
-    submit(room, "undated", "no time at all")
-    submit(room, "zoe")
+    room.submit("deep").joinpath(*"a" * 60).mkdir(parents=True)
+    room.submit("undated", "no time at all")
+    room.submit("zoe")
 
     said = room.nbgrader("collect", "quiz") if plain else room.run("collect", "quiz")
 
-    assert room.course.submitters("quiz") == ["eve", "undated", "zoe"]
+    assert list(room.standings()) == ["deep", "eve", "undated", "zoe"]
+    assert room.standing("deep").status == "unreadable" and "nested too deeply" in said
     kept = [path for path in (room.root / "submitted").rglob("*") if not path.is_dir()]
     assert not any(path.is_symlink() or b"reference_only" in path.read_bytes() for path in kept)
     assert "copy.ipynb (a link)" in said and "huge.bin (over 100 MB)" in said
@@ -74,22 +67,25 @@ def test_links_lead_nowhere_and_a_bad_entry_stops_nobody(room, plain):
 
 def test_a_hand_in_cannot_be_backdated(room):
     start = datetime.now(timezone.utc) - timedelta(seconds=1)
-    submit(room, "eve", why="On time, and poor.")
-    forged = submit(room, "eve", LONG_AGO, why="Improved later.")
+    room.submit("eve", why="On time, and poor.")
+    forged = room.submit("eve", LONG_AGO, why="Improved later.")
     for path in (*forged.iterdir(), forged):
         os.utime(path, (0, 0))
-    (submit(room, "sly") / "timestamp.txt").write_text(LONG_AGO)
-    (submit(room, "seer", "2099-01-01 00:00:00.000000 UTC") / ".receipt.json").mkdir()
+    (room.submit("sly") / "timestamp.txt").write_text(LONG_AGO)
+    (room.submit("seer", "2099-01-01 00:00:00.000000 UTC") / ".receipt.json").mkdir()
 
     assert "eve: stamped Tue 31 Dec 2019" in room.run("collect", "quiz")
 
+    room.run("grade", "quiz")
+    assert room.exported("--partial") == {"eve": "unsettled", "seer": 8, "sly": 8}
+    room.run("settle", "quiz", "--student", "eve", "--use", 1)
     assert "Improved later." in held(room, "eve").read_text()
     for student in ("eve", "sly", "seer"):
         assert start < submitted_at(held(room, student).parent) <= datetime.now(timezone.utc)
 
 
 def test_touching_the_exchange_makes_no_one_late_but_editing_in_it_does(room, monkeypatch):
-    entries = {student: submit(room, student) for student in ("ada", "eve")}
+    entries = {student: room.submit(student) for student in ("ada", "eve")}
     room.run("collect", "quiz")
     before = {student: submitted_at(held(room, student).parent) for student in entries}
     monkeypatch.setattr("autograder.course.exchange.inbox.COPYING", timedelta())  # time passes
@@ -111,10 +107,10 @@ def test_no_one_hands_in_under_another_name(room):
         return entry
 
     nobody = pwd.getpwnam("nobody").pw_uid
-    submit(room, "ada", why="Her own.")
-    owned(submit(room, "ada", why="Forged."), nobody)
-    owned(submit(room, "ada", why="Forged."), 54321)
-    (owned(submit(room, "nobody"), nobody) / "planted.py").write_text("")
+    room.submit("ada", why="Her own.")
+    owned(room.submit("ada", why="Forged."), nobody)
+    owned(room.submit("ada", why="Forged."), 54321)
+    (owned(room.submit("nobody"), nobody) / "planted.py").write_text("")
 
     said = room.run("collect", "quiz")
 
@@ -124,9 +120,9 @@ def test_no_one_hands_in_under_another_name(room):
 
 
 def test_a_secret_cannot_steer_feedback(room):
-    submit(room, "zoe", secret="f" * 128, why="Zoe wrote this.")
-    submit(room, "eve", secret="f" * 128)
-    submit(room, "paths", secret="../../../escaped")
+    room.submit("zoe", secret="f" * 128, why="Zoe wrote this.")
+    room.submit("eve", secret="f" * 128)
+    room.submit("paths", secret="../../../escaped")
     room.run("collect", "quiz")
     room.run("grade", "quiz")
 
@@ -140,9 +136,9 @@ def test_a_secret_cannot_steer_feedback(room):
 
 
 def test_nbgrader_can_collect_the_last_hand_in_that_was_on_time(room):
-    submit(room, "ada", why="On time.")
+    room.submit("ada", why="On time.")
     room.run("deadline", "quiz", "--due", datetime.now(timezone.utc).isoformat())
-    submit(room, "ada", why="Late.")
+    room.submit("ada", why="Late.")
     room.run("collect", "quiz")
     room.nbgrader("collect", "quiz", "--before-duedate")
     assert "On time." in held(room, "ada").read_text()

@@ -8,8 +8,6 @@ import time
 
 import pytest
 
-from autograder.course.students import Enrolled, add_students
-
 SCRIPT = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 ANSWER = f"</pre>{SCRIPT}\n\n```\n[link](javascript:window.ran=1) $\\href{{javascript:1}}{{x}}$"
 
@@ -57,7 +55,7 @@ def test_a_marker_grades_marks_and_sees_students_work_only_as_text(room, formgra
         if cell["cell_type"] == "code":
             cell["outputs"] = [output]
     room.put("ada", hostile)
-    add_students(room.course, [Enrolled("ada", "Ada", SCRIPT)])
+    room.run("roster", room.sheet(f"Login\tFirst name\tLast name\nada\tAda\t{SCRIPT}"))
 
     page = formgrader("manage_submissions/quiz")
     page.click("td.autograde a")

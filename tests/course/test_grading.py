@@ -6,10 +6,6 @@ import subprocess
 import sys
 from contextlib import nullcontext
 
-import pytest
-
-from autograder.course.marks import Mark, record_marks
-from autograder.errors import UserError
 from autograder.judge.results import Result
 
 WRONG = "def negate(x):\n    return x"
@@ -23,8 +19,8 @@ def test_every_kind_of_hand_in_gets_its_status_without_a_release(room):
     (room.root / "submitted/empty/quiz").mkdir(parents=True)
     for made_by_release in ("source", "release", "assignments"):
         shutil.rmtree(room.root / made_by_release)
-    (room.root / "gradebook.db").unlink()
-    (room.root / ".autograder/records.db").unlink()
+    for made_by_release in ("gradebook.db", ".autograder/records.db", ".autograder/last-fact"):
+        (room.root / made_by_release).unlink()
 
     said = room.run("grade", "quiz", "--json", "results.json")
 
@@ -53,8 +49,8 @@ def test_only_what_changed_is_graded_again(room):
     room.put("cy", negate=WRONG)
     assert room.standing("bob").score is None
     said = room.run("grade", "quiz", "--student", "bob")
-    assert "bob: 8 -> 5" in said and "cy" not in said
-    assert "1 graded, 2 unchanged" in room.run("grade", "quiz")
+    assert "bob, quiz: 8 -> 5" in said and "cy" not in said
+    assert "0 graded, 3 unchanged" in room.run("grade", "quiz")  # cy's files are bob's
     said = room.run("grade", "quiz", "--force")
     assert "3 graded" in said and "No score moved" in said
     assert room.totals() == {"ada": 8, "bob": 5, "cy": 5}
@@ -73,12 +69,12 @@ def test_a_changed_check_keeps_both_kinds_of_mark_and_an_override(room):
         room.put(student, negate=WRONG)
     room.run("grade", "quiz")
     room.mark("ada", "why", 2)
-    record_marks(room.course, "quiz", [Mark("bob", "why", 1.5, "Nearly.")])
+    room.mark_by_sheet("bob", 1.5, "Nearly.")
     room.run("override", "quiz", "negate", "--student", "cy", "--points", 1, "--reason", "Appeal")
 
     room.edit("solutions/quiz/checks.py", "points=4", "points=6")
     assert "checks have changed" in room.run("report", "quiz")
-    assert "ada: 5 -> 7" in room.run("grade", "quiz")
+    assert "ada, quiz: 5 -> 7" in room.run("grade", "quiz")
 
     assert room.totals() == {"ada": 9, "bob": 8.5, "cy": 8}
     assert room.standing("bob").written[0].comment == "Nearly."
@@ -113,7 +109,7 @@ def test_an_unreadable_resubmission_loses_its_score_loudly_and_keeps_its_marks(r
     room.mark("ada", "why", 2)
 
     room.put("ada", b"")
-    assert "ada: 8 -> unreadable" in room.run("grade", "quiz")
+    assert "ada, quiz: 8 -> unreadable" in room.run("grade", "quiz")
     assert room.standing("ada").score is None
     with room.course.gradebook() as book:
         assert book.find_submission("quiz", "ada").needs_manual_grade
@@ -123,7 +119,7 @@ def test_an_unreadable_resubmission_loses_its_score_loudly_and_keeps_its_marks(r
     assert "changed after it was marked" in room.run("grade", "quiz")
     assert room.totals() == {"ada": 10}
     assert room.standing("ada").written[0].changed_since_marked
-    record_marks(room.course, "quiz", [Mark("ada", "why", 2)])
+    room.mark_by_sheet("ada", 2)
     assert "changed after" not in room.run("grade", "quiz")
 
 
@@ -150,24 +146,20 @@ def test_a_score_that_a_script_sets_counts_though_nbgrader_s_flag_is_left_raised
     assert ",10,10,,graded" in exported()
 
 
-def test_marks_are_recorded_all_or_not_at_all(room):
-    room.put("ada")
-    room.run("grade", "quiz")
-    for bad in (Mark("bob", "why", 1), Mark("ada", "double", 1), Mark("ada", "why", 3)):
-        with pytest.raises(UserError):
-            record_marks(room.course, "quiz", [Mark("ada", "why", 1), bad])
-    assert room.standing("ada").waiting
-
-
 def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(room, monkeypatch):
     room.put("ada")
-    failed = nullcontext([(Result("ada", "error", 8, message="Out of memory."), None)])
+
+    def failed(setup, work, **options):
+        return nullcontext(
+            [(Result(key, "error", 8, message="Out of memory."), None) for key, _ in work]
+        )
+
     with monkeypatch.context() as patch:
-        patch.setattr("autograder.judge.grade_all.grade_all", lambda *_, **__: failed)
+        patch.setattr("autograder.judge.grade_all.grade_all", failed)
         assert "ada: Out of memory." in room.run("grade", "quiz", status=1)
     with room.course.gradebook() as book:
         assert not book.assignment_submissions("quiz")
-    assert "ada: error -> 8" in room.run("grade", "quiz")
+    assert "1 graded" in room.run("grade", "quiz") and room.totals() == {"ada": 8}
 
 
 def test_a_hand_in_cannot_pose_as_the_course(room, monkeypatch):

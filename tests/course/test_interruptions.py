@@ -40,7 +40,7 @@ main(["grade", "quiz"])
 @pytest.fixture
 def handed_in(room):
     for student, score in EXPECTED.items():
-        room.put(student, **({} if score == 8 else {"negate": ""}))
+        room.put(student, why=student, **({} if score == 8 else {"negate": ""}))
     return room
 
 
@@ -57,7 +57,12 @@ def whole_students(room):
 
 
 def test_killed_in_the_middle_of_any_write_a_rerun_ends_at_the_same_scores(handed_in):
-    for statement, nth in (("REPLACE INTO results", 2), ("INSERT INTO grade", 6), ("COMMIT", 3)):
+    for statement, nth in (
+        ("INSERT INTO facts", 3),
+        ("INSERT INTO details", 2),
+        ("INSERT INTO grade", 6),
+        ("COMMIT", 3),
+    ):
         killed = subprocess.run([sys.executable, "-c", KILLED_AT, statement, str(nth)])
         assert killed.returncode == -signal.SIGKILL
         assert whole_students(handed_in) < len(EXPECTED)
@@ -68,7 +73,7 @@ def test_killed_in_the_middle_of_any_write_a_rerun_ends_at_the_same_scores(hande
 def test_a_disk_with_no_room_gets_one_line_and_a_rerun_finishes(handed_in):
     """No file may outgrow the gradebook's present size, so writes fail as on a full disk."""
     for number in range(8, 40):
-        handed_in.put(f"s{number}", why="A long answer. " * 1000)
+        handed_in.put(f"s{number}", why=f"Answer {number}. " * 1000)
     most = (handed_in.root / "gradebook.db").stat().st_size
 
     def no_room():
@@ -98,7 +103,7 @@ def test_ctrl_c_stops_the_run_and_all_its_processes(handed_in):
         # A shell starts background jobs with this signal ignored, and children inherit that.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while len(list(handed_in.root.glob("autograded/*/quiz/quiz.ipynb"))) < len(EXPECTED):
+    while len(psutil.Process(run.pid).children(recursive=True)) < 4:
         assert run.poll() is None
         time.sleep(0.05)
     family = psutil.Process(run.pid).children(recursive=True)

@@ -37,15 +37,17 @@ def test_plain_autograde_gives_our_scores_and_never_a_silent_zero(room):
     room.mark("late", "why", 2)
     room.run("waive", "quiz", "negate", "--student", "late", "--reason", "Ill")
     room.put("late", negate="")
-    room.put("bom", negate="")
+    room.put("bom", double="")
     room.nbgrader("autograde", "quiz", "--student", "late", "--force")
     assert (room.totals()["late"], room.totals()["bom"]) == (9, None)
 
+    assert not (room.root / "autograded/bom/quiz").exists()  # it was of the earlier hand-in
+    room.run("grade", "quiz")
     room.nbgrader("generate_feedback", "quiz")
     assert len(list(room.root.glob("feedback/*/quiz/quiz.html"))) == 6
     for path in (*room.root.glob("autograded/*/*/*"), *room.root.glob("feedback/*/*/*")):
         assert not any(s in path.read_text() for s in ("reference_only", "Rubric", "Model answer"))
-    assert "6 written" in room.run("feedback", "quiz")
+    assert "7 written" in room.run("feedback", "quiz")
 
 
 def test_plain_autograde_finds_work_when_nobody_has_a_notebook_at_the_top(room):

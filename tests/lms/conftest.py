@@ -13,7 +13,7 @@ import pytest
 from autograder.authoring.fill_in import filled
 from autograder.cli import main
 from autograder.course.course import Course
-from autograder.course.standings import standings
+from autograder.course.opening import open_term
 
 RIGHT = (
     "def moving_average(values, width):\n    return np.convolve(values, np.ones(width), 'valid')"
@@ -70,13 +70,14 @@ class Desk:
             folder.parent.name: {
                 path.relative_to(folder).as_posix(): path.read_text(errors="replace")
                 for path in folder.rglob("*")
-                if path.is_file() and path.name not in (".receipt.json", "timestamp.txt")
+                if path.is_file() and path.name != "timestamp.txt"
             }
             for folder in self.root.glob(f"submitted/*/{assignment}")
         }
 
     def standings(self, assignment="first"):
-        return {s.student: s for s in standings(Course(self.root), assignment)}
+        with open_term(Course(self.root), [assignment], "a test") as term:
+            return {standing.student: standing for standing in term.standings(assignment)}
 
     def sheet(self, text, name="sheet.csv"):
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())

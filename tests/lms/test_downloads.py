@@ -14,6 +14,10 @@ def moodle(name, number, file="first.py"):
     return f"{name}_{number}_assignsubmission_file/{file}"
 
 
+def kept():
+    return {path.read_text() for path in Path(".autograder/hand-ins").rglob("*.py")}
+
+
 def test_a_canvas_download_needs_no_roster_and_namesakes_stay_apart(desk):
     said = desk.collect(
         {
@@ -61,16 +65,16 @@ def test_collecting_again_changes_nothing(desk):
 def test_a_resubmission_replaces_the_work_and_an_older_download_does_not(desk, old, new):
     desk.collect({old: "old"})
     desk.collect({new: "new"}, day=2)
-    assert [path.read_text() for path in Path(".autograder/earlier").rglob("*.py")] == ["old"]
-    assert "older" in desk.collect({old: "old"})
+    assert kept() == {"old", "new"}
+    assert "1 unchanged" in desk.collect({old: "old"})
     assert desk.submitted() == {"ada-11": {"first.py": "new"}}
 
 
-def test_an_older_download_that_was_never_collected_is_set_aside(desk):
+def test_an_older_download_that_was_never_collected_is_kept_and_does_not_count(desk):
     desk.collect({moodle("Ada", 11): "new"}, day=2)
-    desk.collect({moodle("Ada", 11): "old"})
+    assert "Kept, but older" in desk.collect({moodle("Ada", 11): "old"})
     assert desk.submitted() == {"ada-11": {"first.py": "new"}}
-    assert [path.read_text() for path in Path("unplaced/first").iterdir()] == ["old"]
+    assert kept() == {"old", "new"}
 
 
 def test_a_student_may_go_back_to_an_earlier_version(desk):
@@ -116,7 +120,7 @@ def test_a_bad_entry_costs_nobody_else_and_its_owner_is_listed(desk):
 
     desk.collect({"corrupt_25_926_first.py": "sound"})
     assert desk.submitted()["corrupt-25"] == {"first.py": "sound"}
-    assert "still counts" in desk.run("collect", "first", path)
+    assert "6 unchanged" in desk.run("collect", "first", path)
     assert desk.submitted()["corrupt-25"] == {"first.py": "sound"}
 
 

@@ -22,7 +22,6 @@ OTHERS = ["hoppergrace_4102_90511_first.ipynb", "turingalan_3977_90488_first.ipy
         ("late_4001_90500_x.py", "4001", 90500, "x.py", False),
         ("ada_4001_90500_2027_03_first.py", "4001", 90500, "2027_03_first.py", False),
         ("ada_4001_90500_1_first.py", "4001", 90500, "1_first.py", False),
-        ("team_2_4001_90500_first.py", "4001", 90500, "first.py", False),
         ("team_2_LATE_4001_90500_first.py", "4001", 90500, "first.py", True),
         ("r2d2_4001_90500_first.py", "4001", 90500, "first.py", False),
         ("20271234_4001_90500_first.py", "4001", 90500, "first.py", False),
@@ -66,6 +65,10 @@ def test_canvas_names_give_the_ids_and_the_file(path, number, attachment, file, 
 )
 def test_moodle_names_give_the_participant_and_the_file(path, name, file):
     assert labels([path]) == [Label("moodle", "41", name, file)]
+
+
+def test_a_known_id_tells_a_number_in_the_name_from_the_ids():
+    assert labels(["team_2_4001_90500_first.py"], {"4001"})[0].number == "4001"
 
 
 def test_a_folder_around_the_download_is_not_taken_for_a_student():

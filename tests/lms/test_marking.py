@@ -119,14 +119,17 @@ def test_a_changed_answer_goes_out_again_whether_or_not_its_mark_was_back(graded
     assert "changed after it was marked" in graded.run("export", "first", "--out", "out.csv")
 
     again = sent(graded, name="again.csv")
-    assert [row["Note"] for row in again.values()] == ["An earlier answer was given 2.", ""]
+    assert [row["Note"] for row in again.values()] == [
+        "Before: mark of 2 for an earlier answer.",
+        "",
+    ]
     graded.run("import-marks", "first", returned([again["007"] | {"Mark": "2"}]))
     graded.run("export", "first", "--out", "out.csv")
     assert graded.rows("out.csv")[0]["score"] == "7"
 
 
 def test_a_sheet_typed_by_hand_needs_no_keys(graded):
-    sheet = graded.sheet("student,question,mark\n7,why_not_wider,2\nEve,Why not wider,1\n,,3\n")
+    sheet = graded.sheet("student,question,mark\n007,why_not_wider,2\nEve,Why not wider,1\n,,3\n")
     graded.run("import-marks", "first", sheet)
     assert marks(graded) == {"007": 2, "eve": 1, JOHN: None}
 

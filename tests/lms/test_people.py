@@ -30,8 +30,8 @@ def test_a_later_roster_links_a_download_to_the_exchange(desk):
     assert len(exported(desk)) == 2
     desk.run("roster", desk.sheet(CANVAS + '"Lovelace, Ada",11,001,al1,A'))
     assert [(s, row["name"]) for s, row in exported(desk).items()] == [("al1", "Ada Lovelace")]
-    assert list(desk.standings()) == ["lovelaceada-11"]
-    assert list(desk.standings("second")) == ["al1"]
+    assert list(desk.standings()) == list(desk.standings("second")) == ["al1"]
+    assert desk.submitted() == {"al1": {"first.py": "work"}}
 
 
 def test_a_moodle_student_keeps_one_id_while_participant_ids_change(desk):
@@ -52,7 +52,7 @@ def test_moodle_namesakes_are_linked_by_address_and_never_by_name(desk):
     desk.collect(moodle(("Jo Li", 7)), assignment="second")
     assert list(desk.submitted("second")) == ["jo-li-7"]
     desk.collect(moodle(("Jo Li", 8)), "--sheet", desk.sheet(worksheet(8, 7)), assignment="second")
-    assert sorted(desk.submitted("second")) == ["jo-li-1", "jo-li-7"]
+    assert sorted(desk.submitted("second")) == ["jo-li-1", "jo-li-2"]
     assert [row["email"] for row in exported(desk).values()] == ["a@x.edu", "b@x.edu"]
 
 
@@ -72,14 +72,14 @@ def test_a_name_alone_never_replaces_work_from_the_exchange(desk):
     desk.put("jl", "from the exchange")
     desk.collect(moodle(("Jo Li", 1)))
     assert desk.submitted()["jl"] == {"first.ipynb": "from the exchange"}
-    assert "jo-li-1 counts, and jl does not" in desk.run("export", "first", "--out", "out.csv")
+    assert list(exported(desk)) == ["jl", "jo-li-1"]
 
 
 def test_a_shared_address_or_a_rounded_number_links_nobody(desk):
     roster = "Login,Name,Email,Student ID\na,A A,office@x.edu,1.2E+11\nb,B B,office@x.edu,1.2E+11\n"
     said = desk.run("roster", desk.sheet(roster + ",C C,office@x.edu,\n../x,D D,,\n"))
-    assert "row 4: C C" in said
-    assert list(desk.standings()) == ["a", "b", "d-d"]
+    assert "row 4: C C" in said and "turned it into a number" in said
+    assert list(desk.standings()) == ["a", "b", "d-d-x"]
 
 
 def test_logins_that_differ_only_in_zeros_are_two_students(desk):

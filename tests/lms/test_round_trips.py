@@ -59,7 +59,10 @@ def test_canvas(desk):
     )
     filled, said = desk.fill(sheet.format("", ""))
     assert filled == sheet.format(65, 43)
-    assert "unreadable (1):\n  row 6: Alan Turing" in said and "row 7: Grace Hopper" in said
+    assert (
+        "Unreadable, so no score (1):\n  row 6: Alan Turing" in said
+        and "row 7: Grace Hopper" in said
+    )
 
     assert "Attach by hand" in desk.run("feedback", "first", "--jobs", 1)
     assert pages() == {

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
-from autograder.lms.classlists import read_class_list, submission_time
+from autograder.lms.classlists import read_class_list, read_time
 from autograder.lms.sheets import as_csv, number, read_sheet
 
 ROSTER = "Login,Name,Student ID\nzoe,Zoë Müller,00123\nbob,Bob O'Neil,123\n"
@@ -39,7 +39,7 @@ def saved(tmp_path):
         ROSTER.replace("\n", "\n,,\n\n") + ",Total,\n",
         ROSTER.replace(",", " , ").replace("Login", " LOGIN").replace("Student ID", "student_id"),
         ROSTER.replace("\n", ",\n").replace("ë", "e\u0308"),
-        ROSTER.replace("00123", '="00123"').replace(",123", ",123.0"),
+        ROSTER.replace("00123", '="00123"').replace(",123", ",'123"),
         "Surname,First name,Student number,Username\nMüller,Zoë,00123,zoe\nO'Neil,Bob,123,bob",
     ],
 )
@@ -70,7 +70,7 @@ def test_a_sheet_that_cannot_be_read_is_refused_with_the_cause(saved, data, caus
 
 def time_in(saved, text):
     (listed,) = read_class_list(saved(f'Login,Submitted at\nada,"{text}"')).students
-    return submission_time(listed, ZONE)
+    return read_time(listed.submitted, ZONE)
 
 
 @pytest.mark.parametrize(
@@ -99,11 +99,29 @@ def test_a_time_is_never_guessed(saved, text, cause):
         time_in(saved, text)
 
 
-@pytest.mark.parametrize("dates", [("02.03.2027", "14.03.2027"), ("3/2/27", "3/14/27")])
-def test_one_clear_date_settles_the_order_of_its_column(saved, dates):
-    sheet = saved("Login,Submitted at\nada,{} 23:05\nbob,{} 9:00".format(*dates))
-    ada = read_class_list(sheet).students[0]
-    assert submission_time(ada, ZONE) == datetime(2027, 3, 2, 23, 5, tzinfo=ZONE)
+@pytest.mark.parametrize("date", ["14.03.2027", "3/14/27", "14/3/2027"])
+def test_a_numeric_date_is_read_where_it_can_mean_one_day_only(saved, date):
+    assert time_in(saved, f"{date} 23:05") == datetime(2027, 3, 14, 23, 5, tzinfo=ZONE)
+
+
+@pytest.mark.parametrize("cell", ["123.0", "1,234", "1 234", "1.2E+11"])
+def test_an_id_that_became_a_number_is_not_mended(saved, cell):
+    (listed,) = read_class_list(saved(f'Login,Student ID\nada,"{cell}"')).students
+    assert (listed.ids, listed.mangled) == ({"login": "ada"}, [cell])
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "Submitted for grading - Extension granted until: Friday, 19 March 2027, 5:00 PM",
+        "Submitted - 2 days late - Graded - Extension granted until: 19 March 2027, 17:00",
+        "Enviado para calificar - Plazo ampliado hasta: viernes, 19 de marzo de 2027, 17:00",
+        "Assignment is overdue by: 2 days\nExtension granted until: 19 March 2027, 17:00\n",
+    ],
+)
+def test_an_extension_is_found_in_moodles_status(saved, status):
+    (listed,) = read_class_list(saved(f'Identifier,Status\nParticipant 1,"{status}"')).students
+    assert read_time(listed.deadlines[0], ZONE) == datetime(2027, 3, 19, 17, tzinfo=ZONE)
 
 
 def test_numbers_take_either_decimal_mark():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.reports.overview import report_page
-from autograder.reports.standing import Written
+from autograder.reports.standing import Concern, Written
 
 
 @pytest.mark.parametrize("size", [12, 1000])
@@ -35,7 +35,11 @@ def test_doubts_about_files_and_answers_are_listed(standing, shown):
         Written("b", "", 1, None, None),
     )
     result = replace(standing(4).result, staff_notes=("Graded hw (1).ipynb.",))
-    page = shown(report_page("losses", [replace(standing(4), written=written, result=result)]))
+    doubts = (Concern("changed", "a: mark of 1 for an earlier answer"),)
+    page = shown(
+        report_page("losses", [replace(standing(4), written=written, result=result, doubts=doubts)])
+    )
+    assert "autograder settle losses --student ID --marks keep" in page.inner_text("#changed")
     for kind in ("changed", "unfound", "file"):
         assert "s00004" in page.inner_text(f"#{kind}")
 

@@ -1,18 +1,15 @@
 """`autograder deadline` and `extend`. Each takes effect at once, and runs no student's code."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from autograder.console import list_under, say, table
 from autograder.course.course import Course, current_course
-from autograder.course.gradebook.assignments import ensure_entered, set_due
-from autograder.course.gradebook.rows import read_listing
-from autograder.course.gradebook.scores import update_gradebook
-from autograder.course.intake import require_student_id
-from autograder.course.settings import change_settings
-from autograder.course.standings import standings
-from autograder.course.students import students
+from autograder.course.opening import open_term
+from autograder.course.record.facts import Due, Extension
+from autograder.course.settings import change_settings, read_counts
+from autograder.course.submitted import is_usable_name
+from autograder.course.term import Term
 from autograder.course.times import find_zone, parse_time, shown
 from autograder.errors import UserError
 
@@ -22,6 +19,7 @@ def deadline(
     due: str | None = None,
     grace: float | None = None,
     penalty: float | None = None,
+    counts: str | None = None,
     timezone: str | None = None,
 ) -> None:
     course = current_course()
@@ -35,16 +33,21 @@ def deadline(
         ("timezone",): timezone,
         (*late, "grace_minutes"): grace,
         (*late, "percent_per_day"): penalty,
+        (*late, "counts") if assignment else ("counts",): counts and read_counts(counts),
     }
     changes = {key: value for key, value in wanted.items() if value is not None}
     names = [assignment] if assignment else course.assignments()
-    if changes or due:
-        with moving_totals(course, names):
+    with open_term(course, names, "deadline") as term:
+        if changes:
             change_settings(course.root, changes)
-            if source and due:
-                ensure_entered(course, source)
-                set_due(course, source.name, moment)
-    _show(Course(course.root), names)
+        settings = Course(course.root).settings
+        for name in names:
+            if settings.policy(name) != term.facts(name).policy:
+                term.add(name, [settings.policy(name)])
+        if source and due and moment != term.facts(source.name).due:
+            term.adopt(source)
+            term.add(source.name, [Due(moment)])
+        _show(term, names, zone)
 
 
 def extend(
@@ -56,61 +59,48 @@ def extend(
 ) -> None:
     course = current_course()
     course.source(assignment)
-    require_student_id(student)
-    listing = read_listing(course, assignment)
-    due, moment = listing.due if listing else None, None
-    if until:
-        moment = parse_time(until, course.zone)
-    elif days and due:
-        moment = due.astimezone(course.zone) + timedelta(days=days)  # by the clock on the wall
-    elif not undo:
-        raise UserError(f"{assignment} has no due time to count from. Give --until, or set one.")
-    if moment and due and moment <= due:
-        raise UserError(f"{assignment} is due {shown(due, course.zone)}. Give a later time.")
-    with moving_totals(course, [assignment], student):
-        course.records.set_extension(assignment, student, moment)
+    if not is_usable_name(student):
+        raise UserError(f"{student!r} cannot be a student's id. Use letters and digits.")
+    with open_term(course, [assignment], "extend") as term:
+        due, moment = term.facts(assignment).due, None
+        if until:
+            moment = parse_time(until, course.zone)
+        elif days and due:
+            moment = due.astimezone(course.zone) + timedelta(days=days)  # by the clock on the wall
+        elif not undo:
+            raise UserError(
+                f"{assignment} has no due time to count from. Give --until, or set one."
+            )
+        if moment and due and moment <= due:
+            raise UserError(f"{assignment} is due {shown(due, course.zone)}. Give a later time.")
+        person = term.people.owner(who := term.people.typed(student))
+        term.add(assignment, [Extension(who, moment)])
+        if person and (deadline := term.student(assignment, person).deadline).is_extended:
+            if deadline.due != moment:
+                say("The LMS's own extension is longer, and holds until a sheet withdraws it.")
+            moment = deadline.due
         has = f"until {shown(moment, course.zone)}" if moment else "no extension"
-        say(f"{student} has {has} for {assignment}.")
-    if student not in {s.id for s in students(course)}.union(course.submitters(assignment)):
-        say(f"The course does not know {student} yet. Check that the id is right.")
+        say(f"{(person and str(person)) or student} has {has} for {assignment}.")
+        if not person:
+            say(f"The course does not know {student} yet. Check that the id is right.")
 
 
-@contextmanager
-def moving_totals(course: Course, names: list[str], student: str | None = None) -> Iterator[None]:
-    """Around a change of the rules: updates the gradebook, and prints whose totals moved."""
-
-    def totals(course: Course) -> dict[tuple[str, str], float | None]:
-        return {
-            (name, standing.student): standing.score
-            for name in names
-            if course.records.entries(name)
-            for standing in standings(course, name, [student] if student else None)
-        }
-
-    with course.lock():
-        before = totals(course)
-        yield
-        changed = Course(course.root)  # to read the settings afresh
-        for name in {name for name, _ in before}:
-            update_gradebook(changed, name, [student] if student else None)
-        moved = [
-            f"{key[1]}, {key[0]}: {before[key]:g} -> {total:g}"
-            for key, total in totals(changed).items()
-            if total is not None and before.get(key) not in (None, total)
-        ]
-    list_under("Totals that moved", moved)
-    if moved:
-        say("Run `autograder feedback` to bring the pages up to date.")
-
-
-def _show(course: Course, names: list[str]) -> None:
+def _show(term: Term, names: list[str], zone: ZoneInfo) -> None:
     rows, extensions = [], []
     for name in names:
-        listing, policy = read_listing(course, name), course.settings.policy(name)
-        due = shown(listing.due, course.zone) if listing and listing.due else "not set"
+        facts = term.facts(name)
+        policy, due = facts.policy, shown(facts.due, zone) if facts.due else "not set"
         penalty = f"{policy.percent_per_day:g}% a day" if policy.percent_per_day else "none"
-        rows.append([name, due, f"{policy.grace_minutes:g} minutes", penalty])
-        for student, until in course.records.extensions(name).items():
-            extensions += [f"{student}, {name}: {shown(until, course.zone)}"] if until else []
-    table(["Assignment", f"Due ({course.zone.key})", "Grace", "Penalty"], rows)
+        rows.append([name, due, f"{policy.grace_minutes:g} minutes", penalty, policy.counts])
+        last = {
+            (term.people.id_of(f.who), f.from_lms): f.until
+            for f in facts.personal
+            if isinstance(f, Extension)
+        }
+        extensions += [
+            f"{student}, {name}: {shown(until, zone)}{' (from the LMS)' * from_lms}"
+            for (student, from_lms), until in last.items()
+            if until
+        ]
+    table(["Assignment", f"Due ({zone.key})", "Grace", "Penalty", "Counts"], rows)
     list_under("Extensions", sorted(extensions), most=len(extensions))

@@ -17,8 +17,10 @@ from autograder.cli.made_up_class import CLASS, WEAK_ANSWER, MadeUpStudent, code
 from autograder.console import say
 from autograder.course.course import Course
 from autograder.course.exchange.plugins import run_step
-from autograder.course.marks import Mark, record_marks
-from autograder.course.students import Enrolled, add_students
+from autograder.course.gradebook.mirror import mirror
+from autograder.course.opening import open_term
+from autograder.course.people import account
+from autograder.course.record.facts import Sighting
 from autograder.errors import UserError
 from autograder.sandbox.confinement.confine import why_unconfinable
 
@@ -38,7 +40,9 @@ def demo(folder: Path) -> None:
     course, start = Course(root), Path.cwd()
     os.chdir(root)
     try:
-        add_students(course, [Enrolled(p.id, p.first_name, p.last_name) for p in CLASS])
+        with open_term(course, [], "the demo") as term:
+            rows = [account(p.id)._replace(first=p.first_name, last=p.last_name) for p in CLASS]
+            term.learn([Sighting(rows, is_sheet=True, enrols=True)])
         for name in course.assignments():
             _teach(course, name)
         _run("export", "--partial", "--out", "class-grades.csv")
@@ -65,26 +69,36 @@ def _teach(course: Course, name: str) -> None:
     source = course.source(name)
     assignment, asked = Assignment(source), read_lesson(source).questions
     say(f"\nEach student fetches {name}, works on it and hands it in.")
-    marks = []
     for student in CLASS:
         notebook = _fetch(course, student, name) / f"{name}.ipynb"
         written = writing_of(student, asked)
         work = filled(json.loads(notebook.read_bytes()), code_of(student, assignment), written)
         notebook.write_text(json.dumps(work, indent=1), encoding="utf-8")
         _as_student(course, student, "submit", name)
-        for question in asked if written and student.id != UNMARKED else ():
-            is_weak = written[question.id] == WEAK_ANSWER
-            comment = "Made-up mark. Say why, and not only what." if is_weak else "Made-up mark."
-            marks.append(Mark(student.id, question.id, question.points / (1 + is_weak), comment))
     if HAS_EXCHANGE:
         _run("collect", name)
     # This code is the project's own, so it is safe to run where it cannot be confined.
     _run("grade", name, *(["--unconfined"] if why_unconfinable() else []))
-    record_marks(course, name, marks)
+    _mark(course, name)
     _run("feedback", name)
     for student in CLASS:
         _as_student(course, student, "fetch_feedback", name)
     _run("report", name)
+
+
+def _mark(course: Course, name: str) -> None:
+    with open_term(course, [name], "the demo") as term:
+        marks = []
+        for workings in term.workings(name, term.people.students.keys() - {UNMARKED}):
+            for written in (written for written in workings.standing.written if written.answer):
+                answer, is_weak = workings.answer(written.id), written.answer == WEAK_ANSWER
+                comment = "Made-up mark." + " Say why, and not only what." * is_weak
+                marks += [
+                    answer.mark(answer.out_of / (1 + is_weak)),
+                    answer.mark(comment, "comment"),
+                ]
+        term.add(name, marks)
+        mirror(term, name, term.people.students, quietly=True)
 
 
 def _fetch(course: Course, student: MadeUpStudent, name: str) -> Path:

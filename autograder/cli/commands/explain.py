@@ -1,42 +1,48 @@
-"""`autograder explain`: every verdict on one student's work, and a way to reach them again."""
+"""`autograder explain`: all that is known of one student's work, and a way to grade it again."""
 
 import textwrap
 from contextlib import ExitStack
-from datetime import datetime
 
 from autograder.console import counted, list_under, near, one_line, say
 from autograder.course.course import Course, current_course
 from autograder.course.grading import Options, note_old_checks, start_judging
-from autograder.course.intake import own_folder
-from autograder.course.records import EVERYONE
-from autograder.course.standings import standings
-from autograder.course.students import require_student, students
+from autograder.course.opening import open_term, publish
+from autograder.course.standing.work_out import Workings
+from autograder.course.story import tell_story
+from autograder.course.summary import add_concerns, show_concerns
+from autograder.course.term import Term
 from autograder.course.times import shown
 from autograder.errors import UserError
 from autograder.judge.results import Result
+from autograder.reports.attention import WAITS
 from autograder.reports.standing import Standing
 
 
 def explain(assignment: str, student: str, rerun: bool = False, unconfined: bool = False) -> None:
     course = current_course()
     course.source(assignment)
-    known = {s.id for s in students(course)}.union(course.submitters(assignment))
-    require_student(student, known, "is not in this course")
-    (standing,) = standings(course, assignment, [student])
-    result = standing.result
-    say(one_line(f"{assignment}, {student}{f' ({standing.name})' * bool(standing.name)}"))
-    if result.status == "graded":
-        say(one_line(f"Graded {near(course.submitted(student, assignment) / result.file)}"))
-        list_under("How the file was chosen", result.staff_notes)
-        list_under("While the file loaded", result.notes)
-        _show_marks(standing)
-        _show_total(course, standing)
-    else:
-        say(one_line(f"No score ({result.status}): {result.message}", 1000))
-    list_under("Overrides, oldest first", _history(course, assignment, student), most=100)
-    note_old_checks(course, assignment)
-    if rerun:
-        _reproduce(course, assignment, result, unconfined)
+    with open_term(course, [assignment], "explain") as term:
+        publish(term)
+        person = term.people.require(student)
+        (workings,) = term.workings(assignment, [person.id])
+        standing, result = workings.standing, workings.standing.result
+        say(one_line(f"{assignment}, {person.id}{f' ({person.name})' * bool(person.name)}"))
+        if result.status == "graded":
+            say(one_line(f"Graded {near(term.folder_of(assignment, workings) / result.file)}"))
+            list_under("How the file was chosen", result.staff_notes)
+            list_under("While the file loaded", result.notes)
+            _show_marks(standing)
+            _show_total(course, standing)
+            attention: dict[str, list[str]] = {}
+            add_concerns(attention, standing)
+            kinds = (*WAITS, *(remark.kind for remark in standing.remarks))
+            show_concerns(assignment, {kind: attention.get(kind, ()) for kind in kinds})
+        else:
+            say(one_line(f"No score ({result.status}): {result.message}", 1000))
+        tell_story(term, assignment, person, workings)
+        note_old_checks(term, assignment)
+        if rerun:
+            _reproduce(term, assignment, workings, unconfined)
 
 
 def _show_marks(standing: Standing) -> None:
@@ -53,7 +59,7 @@ def _show_marks(standing: Standing) -> None:
         score = "not marked" if written.score is None else f"{written.score:g}"
         changed = "   (changed since it was marked)" * written.changed_since_marked
         say(f"✎ {written.id}   {score} / {written.max_score:g}{changed}")
-        answer = "(its cell was not found)" if written.answer is None else written.answer
+        answer = "(not found in its cell)" if written.answer is None else written.answer
         say(textwrap.indent(answer[:5000] or "(blank)", "  > ", lambda _: True))
         if written.comment:
             say(f"  Comment: {written.comment}")
@@ -71,27 +77,17 @@ def _show_total(course: Course, standing: Standing) -> None:
         say(f"Late by {by}: {late.penalty:g} points off")
     if standing.extra_credit:
         say(f"Extra credit: {standing.extra_credit:g}")
-    say(f"Total: {standing.score:g} / {standing.max_score:g}{' so far' * standing.waiting}")
+    so_far = " so far" * (standing.status != "graded")
+    say(f"Total: {standing.score:g} / {standing.max_score:g}{so_far}")
 
 
-def _history(course: Course, assignment: str, student: str) -> list[str]:
-    return [
-        f"{shown(datetime.fromisoformat(o.made), course.zone)}: {o.exercise} "
-        f"{'waived' if o.points is None else f'set to {o.points:g}'} for {o.student or 'everyone'}"
-        f"{' (no longer)' * bool(o.ended)}: {o.reason}"
-        for o in course.records.overrides(assignment)
-        if o.student in (student, EVERYONE)
-    ]
-
-
-def _reproduce(course: Course, assignment: str, recorded: Result, unconfined: bool) -> None:
-    student = recorded.student
-    if not (folder := own_folder(course, assignment, student)):
-        raise UserError(
-            f"{student} has no folder in submitted/ to grade again. Put the work there."
-        )
+def _reproduce(term: Term, assignment: str, workings: Workings, unconfined: bool) -> None:
+    course, recorded = term.course, workings.standing.result
+    if not workings.hand_in:
+        raise UserError(f"{recorded.student} has no work to grade again. Put it in submitted/.")
     with ExitStack() as stack:
-        work, options = [(student, folder)], Options(jobs=1, unconfined=unconfined)
+        work = [(recorded.student, term.kept.folder(workings.hand_in.files.work))]
+        options = Options(jobs=1, unconfined=unconfined)
         ((again, _),) = start_judging(stack, course, course.source(assignment), work, options)
     if again.status == "error":
         raise UserError(one_line(f"The grader failed: {again.message}"))

@@ -9,12 +9,11 @@ from pathlib import Path
 from autograder import PACKAGE
 from autograder.console import counted, list_under, near, progress, say
 from autograder.course.course import Course, current_course
-from autograder.course.gradebook.scores import update_gradebook
 from autograder.course.grading import note_old_checks, require_graded
-from autograder.course.intake import own_folder
 from autograder.course.marking_copy import copy_paperwork
-from autograder.course.standings import standings
-from autograder.course.submitted_files import SECRET, digest
+from autograder.course.opening import open_term, publish
+from autograder.course.record.kept_work import digest
+from autograder.course.term import Term
 from autograder.lms.uploads import feedback_archive
 from autograder.parallel import cores, processes
 from autograder.reports.standing import Standing
@@ -28,35 +27,35 @@ PIECE = 4  # pages sent to a process at once
 def feedback(assignment: str, jobs: int | None = None) -> None:
     course = current_course()
     course.source(assignment)
-    with course.lock():
-        _return_pages(course, assignment, jobs)
-        feedback_archive(course, assignment)
+    with open_term(course, [assignment], "feedback") as term:
+        require_graded(term, assignment)
+        publish(term)
+        _return_pages(term, assignment, jobs)
+        feedback_archive(term, assignment)
 
 
-def _return_pages(course: Course, assignment: str, jobs: int | None) -> None:
-    total = require_graded(course, assignment)
-    update_gradebook(course, assignment)
-    design, known = _design_digest(), course.records.pages(assignment)
+def _return_pages(term: Term, assignment: str, jobs: int | None) -> None:
+    course, total = term.course, len(term.with_facts(assignment))
+    design, known = _design_digest(), term.record.notes(f"pages/{assignment}")
     due, ungraded, waiting, by_exchange = [], [], [], []
 
     def changed() -> Iterator[Page]:
-        for standing in standings(course, assignment, figures=True):
+        for workings in term.workings(assignment):
+            standing, history = workings.standing, workings.history
             student, path = standing.student, course.feedback_file(standing.student, assignment)
-            folder = own_folder(course, assignment, student)
             if standing.result.status == "error":
                 ungraded.append(student)
                 path.unlink(missing_ok=True)  # it speaks of an earlier hand-in
-            elif folder or standing.result.status != "missing" or student in known:
+            elif history.hand_ins or student in known:
                 due.append(student)
                 waiting.extend([student] * standing.waiting)
-                if folder:
-                    copy_paperwork(folder, path.parent)
-                    by_exchange.extend([student] * (path.parent / SECRET).exists())
-                says = digest(f"{design} {standing!r}")
+                by_exchange.extend([student] * any(a.secret for a in history.timeline))
+                says = digest(f"{design} {standing!r} {len(history.timeline)}")
                 if known.get(student) == _stamp(path, says):
                     advance()
                 else:
-                    yield path, standing, says
+                    copy_paperwork(course.submitted(student, assignment), path.parent)
+                    yield path, term.with_figures(standing), says
 
     written = {}
     with progress(f"Writing feedback on {assignment}", total) as advance:
@@ -65,7 +64,7 @@ def _return_pages(course: Course, assignment: str, jobs: int | None) -> None:
                 written[student] = stamp
                 advance()
         finally:
-            course.records.save_pages(assignment, written)
+            term.record.note(f"pages/{assignment}", written)
     where = near(course.feedback_file("STUDENT", assignment))
     say(f"{where}: {len(written):,} written, {len(due) - len(written):,} unchanged.")
     if by_exchange and course.id:
@@ -76,7 +75,7 @@ def _return_pages(course: Course, assignment: str, jobs: int | None) -> None:
             f"Written answers wait for a mark on {counted(len(waiting), 'page')}. "
             "Run this again after marking."
         )
-    note_old_checks(course, assignment)
+    note_old_checks(term, assignment)
 
 
 def _release(course: Course, assignment: str) -> None:

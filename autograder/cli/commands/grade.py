@@ -1,6 +1,7 @@
 """`autograder grade`: a course's submissions into its gradebook, or loose files to the screen."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -8,10 +9,9 @@ from autograder.assignment.source import find_source
 from autograder.console import counted, list_under, near, one_line, say
 from autograder.course.course import Course, find_course
 from autograder.course.grading import Options, grade_course, start_judging
-from autograder.course.intake import valid_student_id
-from autograder.course.records import StoredResult
-from autograder.course.standings import standings, without_figures
-from autograder.course.students import require_student
+from autograder.course.opening import open_term, publish
+from autograder.course.record.facts import Extension
+from autograder.course.record.graded import without_figures
 from autograder.course.summary import summarise
 from autograder.errors import UserError
 from autograder.judge.results import Result, write_results
@@ -61,39 +61,34 @@ def _grade_submitted(
     force: bool,
 ) -> int:
     source = course.source(assignment)
-    with course.lock():
-        folders, before = course.submitters(assignment), course.records.entries(assignment)
-        everyone = set(filter(valid_student_id, folders))
-        # With no folder at all, the work was moved away for safe keeping, not withdrawn.
-        everyone.update(before if folders else ())
-        for student in only or ():
-            require_student(student, everyone, f"has no {assignment} in submitted/")
-        chosen = sorted(set(only or everyone))
-        fresh = grade_course(course, source, chosen, options, force) if chosen else []
-        after, shown = course.records.entries(assignment), chosen if only else None
+    with open_term(course, [assignment], "grade") as term:
+        has_work = {p.id for p, s in term.with_facts(assignment).items() if s.history.hand_ins}
+        named = {term.people.require(student).id for student in only or ()}
+        for student in named - has_work:
+            raise UserError(f"{student!r} has no {assignment} in submitted/. Collect it first.")
+        chosen, shown = named or has_work.intersection(term.people.students), named or None
+        copy = f"{course.folders('autograded', assignment)}/{assignment}.ipynb"
+        term.touch(assignment, [s for s in chosen if not os.path.exists(copy.replace("\0", s))])
+        is_again = bool(term.facts(assignment).verdicts)
+        fresh = grade_course(term, source, sorted(chosen), options, force) if chosen else set()
+        publish(term)
         if json_file:
-            _write(json_file, assignment, (s.result for s in standings(course, assignment, shown)))
-        if chosen:
-            say(f"{assignment}: {len(fresh):,} graded, {len(chosen) - len(fresh):,} unchanged.")
-            summarise(standings(course, assignment, shown), totals=True)
-        else:
+            standings = term.standings(assignment, shown)
+            _write(json_file, assignment, (standing.result for standing in standings))
+        if not chosen:
             where = near(course.submitted("STUDENT", assignment))
             say(f"There is nothing to grade in {where}. Run `autograder collect {assignment}`.")
-    unusable = [student for student in folders if not valid_student_id(student)]
-    list_under("Not graded, as the name cannot be a student's id: rename the folder", unusable)
-    moved = _moves(before, after)
-    list_under("Automatic scores that moved", moved, most=500)
-    if not moved and before.keys() & fresh:
-        say("No score moved.")
-    return sum(after[student].status == "error" for student in fresh)
-
-
-def _moves(before: Mapping[str, StoredResult], after: Mapping[str, StoredResult]) -> list[str]:
-    def score(entry: StoredResult) -> str:
-        return entry.status if entry.score is None else f"{entry.score:g}"
-
-    pairs = ((student, score(old), score(after[student])) for student, old in before.items())
-    return sorted(f"{student}: {old} -> {new}" for student, old, new in pairs if old != new)
+            list_under("Missing", list(term.people.students))
+            return 0
+        say(f"{assignment}: {len(fresh):,} graded, {len(chosen) - len(fresh):,} unchanged.")
+        failed = summarise(assignment, term.standings(assignment, shown), totals=True)
+        last = {f.who: f.until for f in term.facts(assignment).personal if isinstance(f, Extension)}
+        for who in (who for who in last if last[who] and not term.people.owner(who)):
+            heading = "An extension was given to an id that the course does not know"
+            term.notices.add(heading, term.people.id_of(who))
+        if fresh and is_again and not (term.notices.has("Automatic") or term.notices.has("Totals")):
+            say("No score moved.")
+    return len(fresh.intersection(failed))
 
 
 def _grade_files(
@@ -107,7 +102,7 @@ def _grade_files(
     files = _by_student(paths)
     with ExitStack() as stack:
         judged = start_judging(stack, course, source, list(files.items()), options)
-        found = {result.student: without_figures(result) for result, _ in judged}
+        found = {result.student: without_figures(result)[0] for result, _ in judged}
     results = [found[student] for student in files]
     if json_file:
         _write(json_file, assignment, results)
@@ -115,8 +110,8 @@ def _grade_files(
         for name, verdict in results[0].exercises.items():
             say(verdict.text(name))
         list_under("While the file loaded", results[0].notes)
-    summarise((Standing(result.student, "", result) for result in results), totals=False)
-    return sum(result.status == "error" for result in results)
+    standings = (Standing(result.student, "", result) for result in results)
+    return len(summarise(assignment, standings, totals=False))
 
 
 def _by_student(paths: Sequence[Path]) -> dict[str, Path]:

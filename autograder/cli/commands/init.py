@@ -12,6 +12,7 @@ from traitlets.config import Config
 from autograder.assignment.source import BUNDLED, COURSE_FILE, ORDER_FILE, sources_in
 from autograder.console import list_under, near, say
 from autograder.course import configuration, settings
+from autograder.course.configuration import HANDOVER, TEMPLATES
 from autograder.course.course import Course, find_course
 from autograder.course.gradebook.rows import read_listing
 from autograder.course.times import find_zone, local_zone
@@ -19,9 +20,7 @@ from autograder.errors import UserError
 from autograder.sandbox.confinement.confine import why_unconfinable
 from autograder.writing import replacing, write_atomic
 
-TEMPLATES = Path(settings.__file__).with_name("templates")
 MARKER = "# Added by `autograder init`: keep these lines last."
-HANDOVER = "autograder.course.handover.Handover"
 EXCHANGE_STEPS = {
     "collect": "autograder.course.exchange.plugins.Collect",
     "release_feedback": "autograder.course.exchange.plugins.ReleaseFeedback",
@@ -110,6 +109,7 @@ def _add_to_config(root: Path) -> None:
     path = (root / configuration.FILE).resolve()
     theirs = path.read_bytes() if path.exists() else b""
     if HANDOVER.encode() in theirs:
+        configuration.add_newer_lines(root)
         return
     config = configuration.load_config(root)
     if (actual := Path(config.CourseDirectory.root)) != root:
@@ -128,10 +128,11 @@ def _config_text(theirs: Config, **values: object) -> str:
     exporter = theirs.Autograde.get("exporter_class")
     if isinstance(exporter, type):
         exporter = f"{exporter.__module__}.{exporter.__name__}"
-    environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES), trim_blocks=True, keep_trailing_newline=True
+    )
     environment.filters["literal"] = repr
-    template = (TEMPLATES / f"{configuration.FILE}.j2").read_text(encoding="utf-8")
-    return environment.from_string(template).render(
+    return environment.get_template(f"{configuration.FILE}.j2").render(
         marker=MARKER,
         handover=HANDOVER,
         exporter=exporter,
@@ -148,7 +149,7 @@ def _add_sources(course: Course) -> list[str]:
     for name, source in sources_in(BUNDLED).items():
         if name in present:
             continue
-        listed = read_listing(course, name) and not course.records.outline(name)
+        listed = read_listing(course, name) and not course.was_ours(name)
         if listed or course.has_own(name) or (solutions / name).exists():
             clashes.append(name)
             continue

@@ -1,16 +1,12 @@
 """`autograder override` and `waive`: scores that staff set, which no regrade undoes."""
 
-from datetime import datetime
+from collections.abc import Iterator
 
-from autograder.cli.commands.deadline import moving_totals
 from autograder.console import counted, say
 from autograder.course.course import current_course
-from autograder.course.gradebook.assignments import ensure_entered
-from autograder.course.gradebook.scores import set_marks_aside
-from autograder.course.policies import read_rules
-from autograder.course.records import EVERYONE, Override
-from autograder.course.students import require_student
-from autograder.course.times import UTC
+from autograder.course.opening import open_term
+from autograder.course.record.facts import EVERYONE, Mark, Override
+from autograder.course.term import Term
 from autograder.errors import UserError
 
 
@@ -54,31 +50,56 @@ def _set(
         raise UserError("Say whose score this is, with --student or --all.")
     if not (reason or undo):
         raise UserError("The reason is kept, and the student sees it. Add --reason.")
-    with moving_totals(course, [assignment], student):
-        ensure_entered(course, source)
-        rules, graded = read_rules(course, assignment), course.records.entries(assignment)
-        who, now = student or "everyone", datetime.now(UTC).isoformat(timespec="seconds")
-        if undo:
-            if (student, exercise) not in rules.overrides:
-                raise UserError(
-                    f"{exercise} is not overridden for {who}. See `autograder explain`."
-                )
-            course.records.set_override(assignment, exercise, student, None, now)
-            say(f"{exercise} is no longer overridden for {who}.")
-            return
-        if (most := rules.outline.points.get(exercise)) is None:
-            known = ", ".join(rules.outline.points)
+    with open_term(
+        course, [assignment], "waive" if points is None and not undo else "override"
+    ) as term:
+        term.adopt(source)
+        outline = term.facts(assignment).outline
+        if (most := outline.points.get(exercise)) is None:
+            known = ", ".join(outline.points)
             raise UserError(f"{assignment} has no exercise {exercise!r}. Choose from: {known}.")
         if points is not None and not 0 <= points <= most:
             raise UserError(f"{exercise} is out of {most:g}. Give --points from 0 to {most:g}.")
-        if student != EVERYONE:
-            require_student(student, graded, f"has no result for {assignment}")
-        new = Override(exercise, student, points, reason, now)
-        course.records.set_override(assignment, exercise, student, new, now)
-        say(f"{exercise}: {most if points is None else points:g} / {most:g} for {who}.")
-        own = sorted(key for key, name in rules.overrides if name == exercise and key != EVERYONE)
-        if own and student == EVERYONE:
+        who = student and term.people.typed(student)
+        name = student and term.people.require(student).id
+        if undo:
+            _undo(term, assignment, Override(who, item=exercise, out_of=most, undoes=True))
+            return
+        new = Override(who, item=exercise, out_of=most, points=points, reason=reason)
+        covered = list(_in_force(term, assignment, exercise, [name] if name else None))
+        if name:
+            (workings,) = term.workings(assignment, [name])
+            if workings.graded:
+                answer = workings.answer(exercise)
+                new = Override(answer.who, **answer.ties(), points=points, reason=reason)
+            elif points is not None:
+                raise UserError(f"{name!r} has no graded work in {assignment} to give points for.")
+        term.add(assignment, [new])
+        given = most if points is None else points
+        say(f"{exercise}: {given:g} / {most:g} for {name or 'everyone'}.")
+        own = [s for s, by in covered if isinstance(by, Override) and by.who != EVERYONE]
+        if own and not name:
             say(f"These keep an override of their own: {', '.join(own)}.")
-        covered = [student] if student else sorted(graded.keys() - own)
-        if aside := set_marks_aside(rules, exercise, covered):
-            say(f"This replaces {counted(aside, 'manual mark')}, which --undo brings back.")
+        if marks := sum(isinstance(by, Mark) for _, by in covered):
+            say(f"This replaces {counted(marks, 'manual mark')}, which --undo brings back.")
+
+
+def _in_force(
+    term: Term, assignment: str, exercise: str, only: list[str] | None
+) -> Iterator[tuple[str, Mark | Override | None]]:
+    for workings in term.workings(assignment, only):
+        if marked := workings.markings.get(exercise):
+            yield workings.standing.student, marked.set_by
+
+
+def _undo(term: Term, assignment: str, undoing: Override) -> None:
+    person = term.people.owner(undoing.who)
+    facts = (
+        term.student(assignment, person).own if person else term.facts(assignment).class_overrides
+    )
+    given = [fact for fact in facts if isinstance(fact, Override) and fact.item == undoing.item]
+    who = person.id if person else "everyone"
+    if not given or given[-1].undoes:
+        raise UserError(f"{undoing.item} is not overridden for {who}. See `autograder explain`.")
+    term.add(assignment, [undoing])
+    say(f"{undoing.item} is no longer overridden for {who}.")

@@ -9,8 +9,8 @@ from autograder.authoring.build import LISTING, build_release, built_files
 from autograder.authoring.one_file_notebook import one_file_notebook
 from autograder.console import near, say
 from autograder.course.course import current_course
-from autograder.course.gradebook.assignments import ensure_entered, set_due
-from autograder.course.gradebook.scores import update_gradebook
+from autograder.course.opening import open_term, publish
+from autograder.course.record.facts import Due
 from autograder.course.times import parse_time, shown
 from autograder.kit.manifest import KIT_NAME
 from autograder.writing import write_atomic, zipped
@@ -30,8 +30,9 @@ def release(assignment: str, due: str | None = None) -> None:
     if built == staff:  # the course keeps its sources under that name
         built = public
     handouts = course.root / "handouts"
-    with course.lock():
-        ensure_entered(course, source)
+    with open_term(course, [assignment], "release") as term:
+        term.adopt(source)
+        publish(term)  # which refuses a name that the gradebook has for something else
         build_release(source, built)
         names = [*built_files(built), LISTING]
         notebook = f"{assignment}.ipynb"
@@ -44,16 +45,15 @@ def release(assignment: str, due: str | None = None) -> None:
         write_atomic(handouts / notebook, one_file_notebook(built))
         say(f"For an LMS: {near(handouts / f'{assignment}.zip')}")
         say(f"For Colab:  {near(handouts / notebook)}")
-        if deadline:
-            set_due(course, assignment, deadline)
-            update_gradebook(course, assignment)
+        if deadline and deadline != term.facts(assignment).due:
+            term.add(assignment, [Due(deadline)])
         if course.id and sys.platform != "win32":
             run_step(course, "release_assignment", assignment, force=True)
             say(f"Released {assignment}. Students run `nbgrader fetch_assignment {assignment}`.")
         else:
             say(f"Built {assignment}. There is no exchange here, so hand out one of those.")
-    if deadline:
-        say(f"Due {shown(deadline, course.zone)}.")
+        if deadline:
+            say(f"Due {shown(deadline, course.zone)}.")
 
 
 def _copy(built: Path, names: Sequence[str], into: Path) -> None:

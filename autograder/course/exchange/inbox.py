@@ -1,22 +1,26 @@
-"""Picks each student's latest hand-in from the exchange, and finds out when it really came."""
+"""Takes every hand-in from the exchange, with all that can be known of when it came."""
 
 import fnmatch
+import functools
+import math
 import os
-import shutil
+import stat
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from autograder.console import progress
-from autograder.course import intake
-from autograder.course.course import Course
-from autograder.course.exchange.entries import Bounds, copy, survey
-from autograder.course.policies import read_rules
-from autograder.course.submitted_files import content_digest
-from autograder.course.times import UTC, from_stamp, shown
-from autograder.kit.submission import Unreadable
+from autograder.course.exchange.entries import Bounds, EntryReader, last_change
+from autograder.course.people import COURSE_ID, account, key
+from autograder.course.record.facts import Arrival, Choice
+from autograder.course.submitted import is_usable_name
+from autograder.course.term import Term
+from autograder.course.times import from_stamp, shown
+from autograder.kit.submission import Unreadable, valid_text
+from autograder.kit.submission.walk import walk
 
 # `nbgrader submit` notes the time and then copies, so an honest stamp is a little early.
 COPYING = timedelta(seconds=5)
@@ -30,7 +34,7 @@ class Request:
     bounds: Bounds
     students: str = "*"
     update: bool = True
-    before_due: bool = False  # prefer the last hand-in that was on time
+    before_due: bool = False  # count the last hand-in that was on time
     check_owner: bool = True
 
 
@@ -43,61 +47,126 @@ class Collected:
 
 @dataclass(frozen=True)
 class _InboxFolder:
-    path: Path
-    owner: int
-    touched: int
-    claimed: datetime | None  # in the folder's name, which the student chose
-
-    def time(self, touched: int = 0) -> datetime:
-        arrived = datetime.fromtimestamp(max(touched, self.touched) / 1e9, UTC)
-        # The file system's clock ticks coarsely, so an honest stamp can also be just ahead of it.
-        honest = self.claimed and timedelta(seconds=-1) <= arrived - self.claimed <= COPYING
-        return self.claimed if self.claimed and honest else arrived
+    name: str
+    status: os.stat_result
+    claimed: datetime | None  # in the name, which the student chose
 
 
-def collect_inbox(course: Course, request: Request) -> Collected:
-    outcome, names = Collected(), defaultdict(list)
-    for name in sorted(os.listdir(request.inbox)):
-        student, found, stamp = name.partition(f"+{request.assignment}+")
-        if found and not intake.valid_student_id(student):
-            outcome.problems.append(f"{name} was not collected: it names no usable student id")
-        elif found and fnmatch.fnmatchcase(student, request.students):
-            names[student].append((request.inbox / name, stamp))
-    with course.lock(), progress(f"Collecting {request.assignment}", len(names)) as advance:
-        rules = read_rules(course, request.assignment) if request.before_due else None
-        for student, paths in names.items():
-            entries = _latest_first(_entries(student, paths, request, outcome))
-            if rules and (due := rules.until(student, None) or rules.due):
-                due += timedelta(minutes=course.settings.policy(request.assignment).grace_minutes)
-                entries = [entry for entry in entries if entry.time() <= due] or entries
-            for entry in entries:
-                try:
-                    _take(course, request, student, entry, outcome)
-                    break
-                except Unreadable as why:
-                    outcome.problems.append(f"{entry.path.name} was not collected: {why}")
+def collect_inbox(term: Term, request: Request) -> Collected:
+    name, outcome = request.assignment, Collected()
+    held = defaultdict(list)  # by folder
+    for fact in term.facts(name).personal:
+        if isinstance(fact, Arrival):
+            held[fact.upload].append(fact)
+    seen, is_the_courses = term.record.notes(f"exchange/{name}"), _inside(term.course.root)
+    listed, arrivals, changes, senders = _listed(request, outcome), [], {}, {}
+    with progress(f"Collecting {name}", len(listed)) as advance:
+        for student, entries in listed.items():
+            who, new = key(COURSE_ID, student), []
+            owner = term.people.owner(who)
+            has_work = owner and term.student(name, owner).history.hand_ins
+            for entry in entries if request.update or request.before_due or not has_work else ():
+                path, known = f"{request.inbox}/{entry.name}", held[entry.name]
+                with suppress(Unreadable):
+                    if known and seen.get(entry.name) == last_change(path, request.bounds):
+                        continue
+                reader = EntryReader(path, entry.status.st_uid, request.bounds, is_the_courses)
+                arrival = _arrival(term, who, entry, reader, known)
+                changes[entry.name] = reader.changed
+                new += [arrival] if arrival else []
+            if new:
+                arrivals += new
+                senders[who] = account(student)
+                outcome.collected.append(student)
+                outcome.problems += [p for one in new for p in _problems(term, student, one)]
+            outcome.unchanged += not new
             advance()
-        shutil.rmtree(course.state / "collecting", ignore_errors=True)
+    with term.record.transaction():
+        term.see_hand_ins(name, senders)
+        term.add(name, arrivals)
+        term.record.note(f"exchange/{name}", changes)
+        if request.before_due:
+            _choose_on_time(term, name, list(listed))
     return outcome
 
 
-def _entries(
-    student: str, paths: Sequence[tuple[Path, str]], request: Request, outcome: Collected
-) -> list[_InboxFolder]:
-    entries, accepted = [], []
-    for path, stamp in paths:
-        try:
-            claimed = from_stamp(stamp.rpartition("+")[0] or stamp)
-            entries.append(_InboxFolder(path, *survey(path, request.bounds), claimed))
-        except Unreadable as why:
-            outcome.problems.append(f"{path.name} was not collected: {why}")
-    for entry in entries:
-        first = min(entries, key=lambda other: other.touched)
-        if request.check_owner and (owner := _impostor(student, entry.owner, first.owner)):
-            outcome.problems.append(f"{entry.path.name} was not collected: it belongs to {owner}")
-        else:
-            accepted.append(entry)
+def _listed(request: Request, outcome: Collected) -> dict[str, list[_InboxFolder]]:
+    """Each student's own folders, in the order of their stamps."""
+    found = defaultdict(list)
+    for name in sorted(os.listdir(request.inbox)):
+        student, is_ours, stamp = name.partition(f"+{request.assignment}+")
+        if is_ours and not is_usable_name(student):
+            outcome.problems.append(f"{name} was not collected: it names no usable student id")
+        elif is_ours and fnmatch.fnmatchcase(student, request.students):
+            with suppress(FileNotFoundError):
+                claimed = from_stamp(stamp.rpartition("+")[0] or stamp)
+                found[student].append(_InboxFolder(name, os.lstat(request.inbox / name), claimed))
+    accepted = defaultdict(list)
+    for student, entries in found.items():
+        first = min(entries, key=lambda entry: entry.status.st_ctime_ns).status.st_uid
+        for entry in entries:
+            if not stat.S_ISDIR(entry.status.st_mode):
+                outcome.problems.append(f"{entry.name} was not collected: it is a link or a file")
+            elif request.check_owner and (owner := _impostor(student, entry.status.st_uid, first)):
+                outcome.problems.append(f"{entry.name} was not collected: it belongs to {owner}")
+            else:
+                accepted[student].append(entry)
     return accepted
+
+
+def _arrival(
+    term: Term, who: str, entry: _InboxFolder, reader: EntryReader, known: Sequence[Arrival]
+) -> Arrival | None:
+    """None if the folder was only touched since it was collected, as by a backup or a chmod."""
+    files = term.kept.keep(who, reader.files(), reader.bounds.folder_bytes // 10**6)
+    whole = [earlier for earlier in known if earlier.is_whole]
+    if any(earlier.work == files.work for earlier in known):
+        return None
+    if whole and (not files.is_whole or term.kept.is_part_of(files.work, whole[-1].work)):
+        return None  # what has gone from the exchange since then is no new hand-in
+    changed = datetime.fromtimestamp(max(reader.changed, entry.status.st_ctime_ns) / 1e9, UTC)
+    # A stamp cannot speak for files that were changed after we first read them.
+    is_edited = whole and not term.kept.is_part_of(whole[-1].work, files.work)
+    claimed = None if is_edited else entry.claimed
+    # The file system's clock ticks coarsely, so an honest stamp can also be just ahead of it.
+    is_honest = claimed and timedelta(seconds=-1) <= changed - claimed <= COPYING
+    return Arrival(
+        *(who, files.work, files.kit, files.left_out, files.is_whole),
+        route="exchange",
+        at=claimed if is_honest else changed,
+        stamped=claimed if claimed and not is_honest and claimed < changed else None,
+        upload=valid_text(entry.name),
+        secret=reader.secret.decode(errors="replace"),
+    )
+
+
+def _problems(term: Term, student: str, arrival: Arrival) -> list[str]:
+    problems = [f"{student}: left out {', '.join(arrival.left_out)}"] if arrival.left_out else []
+    if arrival.stamped and arrival.at:
+        stamped, changed = (shown(time, term.course.zone) for time in (arrival.stamped, arrival.at))
+        problems.append(f"{student}: stamped {stamped}, but last changed {changed}")
+    return problems
+
+
+def _choose_on_time(term: Term, name: str, students: Sequence[str]) -> None:
+    choices = []
+    for owner in filter(None, (term.people.owner(key(COURSE_ID, s)) for s in students)):
+        student = term.student(name, owner)
+        on_time = (one for one in student.history.in_order if not student.days(one).most)
+        if (last := next(on_time, None)) and last is not student.history.on_show:
+            choices.append(Choice(last.files.who, last.work))
+    term.add(name, choices)
+
+
+def _inside(root: Path) -> Callable[[os.stat_result], bool]:
+    """Tells whether a file is also one of the course's. The course is searched only if asked."""
+
+    @functools.cache
+    def linked() -> set[tuple[int, int]]:
+        statuses = (found.status for found in walk(str(root), most=math.inf))
+        return {(status.st_dev, status.st_ino) for status in statuses if status.st_nlink > 1}
+
+    return lambda status: (status.st_dev, status.st_ino) in linked()
 
 
 def _impostor(student: str, owner: int, first_owner: int) -> str | None:
@@ -116,46 +185,3 @@ def _impostor(student: str, owner: int, first_owner: int) -> str | None:
     except KeyError:
         expected = first_owner  # this machine knows neither, so the first to use the name has it
     return None if owner == expected else f"user {owner}"
-
-
-def _latest_first(entries: Sequence[_InboxFolder]) -> list[_InboxFolder]:
-    if any(entry.time() == entry.claimed for entry in entries):
-        return sorted(entries, key=_InboxFolder.time, reverse=True)
-    # Copying or restoring the exchange touches every folder, in no order. The names still tell it.
-    return sorted(entries, key=lambda entry: entry.claimed or entry.time(), reverse=True)
-
-
-def _take(
-    course: Course, request: Request, student: str, entry: _InboxFolder, outcome: Collected
-) -> None:
-    assignment, name = request.assignment, entry.path.name
-    held = intake.own_folder(course, assignment, student)
-    receipt = intake.read_receipt(held) if held else intake.Receipt()
-    held_since = intake.submitted_at(held) if held else None
-    older = held_since and entry.time() < held_since and not request.before_due
-    kept = held and not (request.update or request.before_due)
-    if kept or older or (receipt.entry, receipt.touched) == (name, entry.touched):
-        outcome.unchanged += 1
-        return
-    if course.submitted(student, assignment).parent.is_symlink():
-        raise Unreadable("the student's folder in submitted/ is a link")
-    staged = course.state / "collecting"
-    shutil.rmtree(staged, ignore_errors=True)
-    staged.mkdir()
-    copied = copy(entry.path, entry.owner, staged, course.state / "kit", request.bounds)
-    origin = intake.Receipt(None, name, entry.touched, content_digest(staged))
-    if held and (receipt.entry, receipt.content) == (name, origin.content):
-        # Touched but not changed, as by a backup or a chmod: the time first seen stands.
-        intake.write_paperwork(held, None, origin)
-        outcome.unchanged += 1
-        return
-    time = entry.time(copied.touched)
-    intake.hand_in(course, assignment, student, staged, submitted=time, origin=origin)
-    outcome.collected.append(student)
-    if copied.left_out:
-        outcome.problems.append(f"{student}: left out {', '.join(copied.left_out)}")
-    if time != entry.claimed:
-        claim = shown(entry.claimed, course.zone) if entry.claimed else "no time"
-        outcome.problems.append(
-            f"{student}: stamped {claim}, but last changed {shown(time, course.zone)}, which counts"
-        )

@@ -2,7 +2,8 @@
 
 import logging
 import shutil
-from datetime import datetime
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,17 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory, default
 from nbgrader.utils import notebook_hash
 
-from autograder.console import one_line
+from autograder.console import Notices, one_line
 from autograder.course.course import Course, course_at
 from autograder.course.exchange.entries import Bounds
 from autograder.course.exchange.inbox import Collected, Request, collect_inbox
-from autograder.course.intake import own_folder, submitted_at
-from autograder.course.submitted_files import SECRET, small_file
-from autograder.course.times import UTC
+from autograder.course.opening import open_record, open_term
+from autograder.course.people import COURSE_ID, key
+from autograder.course.record.kept_work import SECRET
+from autograder.course.record.record import Event
+from autograder.course.submitted import look_at, small_file, update_submitted
+from autograder.course.term import Term
+from autograder.course.times import from_stamp
 from autograder.errors import UserError
 from autograder.writing import replacing
 
@@ -26,6 +31,7 @@ class Collect(default.ExchangeCollect):
     """Follows no link, and believes neither a student's timestamp nor their name."""
 
     outcome: Collected | None = None
+    notices: Notices | None = None
 
     def start(self) -> None:
         asked = self.coursedir
@@ -44,8 +50,11 @@ class Collect(default.ExchangeCollect):
             before_due=self.before_duedate,
             check_owner=self.check_owner,
         )
+        name = asked.assignment_id
         try:
-            self.outcome = collect_inbox(course, request)
+            with open_term(course, [name], f"collect {name}", lambda n: n.log(self.log)) as term:
+                self.outcome, self.notices = collect_inbox(term, request), term.notices
+                update_submitted(term, name, bring_back=True)
         except UserError as error:
             self.fail(str(error))
         assert self.outcome
@@ -70,7 +79,10 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
             return
         assignment, excluded = asked.assignment_id, asked.student_id_exclude.split(",")
         addresses = _addresses(course, assignment)
-        self.refused = tuple(sorted(course.records.claim_addresses(addresses)))
+        try:
+            self.refused = _claim(course, addresses)
+        except UserError as error:
+            self.fail(str(error))
         for student, names in addresses.items():
             page = course.feedback_file(student, assignment)
             wanted = asked.student_id in ("", "*", student) and student not in excluded
@@ -81,6 +93,11 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
                     _publish(page, Path(self.dest_path, f"{name}.html"))
                 self.released += 1
         self.log.info("Released feedback to %d students", self.released)
+
+
+def has_own_collect(course: Course) -> bool:
+    kind = ExchangeFactory(config=course.config).collect
+    return kind is not default.ExchangeCollect and not issubclass(kind, Collect)
 
 
 def run_step(course: Course, step: str, assignment: str, student: str = "*", **options: Any) -> Any:
@@ -116,14 +133,31 @@ def _addresses(course: Course, assignment: str) -> dict[str, list[str]]:
     `nbgrader fetch_feedback` works them out from a secret and the student's own file names.
     """
     found = []
-    for student in course.submitters(assignment):
-        folder = own_folder(course, assignment, student)
-        if folder and (secret := (small_file(folder / SECRET) or b"").decode(errors="replace")):
+    for student in course.students_in("submitted", assignment):
+        seen = look_at(str(folder := course.submitted(student, assignment)))
+        secret = (small_file(folder / SECRET) or b"").decode(errors="replace")
+        if seen.written and secret:
             stems = sorted(path.stem for path in folder.glob("*.ipynb") if path.stem.isprintable())
             stems = [assignment] if assignment in stems else [assignment, *stems[:10]]
             names = [notebook_hash(secret=secret, notebook_id=stem) for stem in stems]
-            found.append((submitted_at(folder) or datetime.now(UTC), student, names))
+            found.append((from_stamp(seen.stamp) or datetime.now(UTC), student, names))
     return {student: names for _, student, names in sorted(found)}
+
+
+def _claim(course: Course, addresses: dict[str, list[str]]) -> tuple[str, ...]:
+    """A page's name in the exchange stays with the first to claim it. Returns who lost one."""
+    with course.lock(), closing(open_record(course)) as record:
+        people = Term(course, record, Event("release_feedback")).people
+        holders, new, refused = record.notes("addresses"), {}, set()
+        for student, names in addresses.items():
+            for name in names:
+                if name not in holders:
+                    holders[name] = new[name] = student
+                both = {people.owner(key(COURSE_ID, s)) or s for s in (holders[name], student)}
+                if len(both) > 1:
+                    refused.add(student)
+        record.note("addresses", new)
+    return tuple(sorted(refused))
 
 
 def _publish(page: Path, target: Path) -> None:

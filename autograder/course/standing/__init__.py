@@ -1,0 +1,1 @@
+"""From the facts to the score. Nothing here reads a file, a clock or a database."""
