@@ -56,6 +56,7 @@ def _course(add: AddCommand) -> None:
 
     p = add("release", "release:release", "build an assignment and hand it out")
     p.add_argument("--due", metavar="TIME", help=_TIME)
+    p.add_argument("--draft", action="store_true", help="build it, and do not hand it out")
 
     p = add("collect", "collect:collect", "collect from the exchange or an LMS download")
     p.add_argument("archive", metavar="ARCHIVE", nargs="?", type=Path, help="an LMS's download")
@@ -72,10 +73,13 @@ def _course(add: AddCommand) -> None:
     _jobs(p)
     _unconfined(p)
 
-    _jobs(add("feedback", "feedback:feedback", "write and return the feedback pages"))
+    p = add("feedback", "feedback:feedback", "write and return the feedback pages")
+    p.add_argument("--draft", action="store_true", help="write them, and do not return them")
+    _jobs(p)
 
     p = add("report", "report:report", "write one page on the whole class")
     p.add_argument("--out", metavar="FILE", type=Path, help="by default reports/A.html")
+    p.add_argument("--json", dest="json_file", metavar="FILE", type=Path, help="its figures too")
 
     p = add("deadline", "deadline:deadline", "show or set deadlines", by_default="the course")
     p.add_argument("--due", metavar="TIME", help=f"{_TIME}; 'none' removes it")

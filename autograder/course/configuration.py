@@ -14,6 +14,11 @@ from autograder.writing import replacing
 FILE = "nbgrader_config.py"
 TEMPLATES = Path(__file__).with_name("templates")
 HANDOVER = "autograder.course.handover.Handover"
+EXCHANGE_STEPS = {
+    "collect": "Collect",
+    "release_assignment": "ReleaseAssignment",
+    "release_feedback": "ReleaseFeedback",
+}
 _SQLITE = "sqlite:///"
 
 
@@ -45,12 +50,51 @@ def load_config(root: Path) -> Config:
 
 def add_newer_lines(root: Path) -> None:
     """Gives a course that an earlier release set up the lines that `init` writes today."""
-    path, lines = (root / FILE).resolve(), (TEMPLATES / "nbgrader_additions.py.j2").read_bytes()
+    path = (root / FILE).resolve()
     theirs = path.read_bytes() if path.exists() else b""
-    if HANDOVER.encode() in theirs and b"nbgrader_export.Export" not in theirs:
+    if HANDOVER.encode() in theirs and b"plugins.ReleaseAssignment" not in theirs:
+        config, site = load_config(root), load_config(TEMPLATES)  # a folder with none of its own
+        config.Handover.update(plug_in_steps(site) | plug_in_steps(config))
+        lines = config_text("nbgrader_additions.py.j2", config).encode()
         with replacing(path) as draft:
             draft.write_bytes(theirs.rstrip() + b"\n" + lines)
             shutil.copymode(path, draft)
+
+
+def config_text(template: str, theirs: Config, **values: object) -> str:
+    """What the course or its site already sets is kept, and does the work that is not ours."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES), trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["literal"] = repr
+    exporters = {
+        converter: _path_of(theirs[converter].get("exporter_class", ""))
+        for converter in ("Autograde", "GenerateAssignment", "GenerateFeedback")
+    }
+    return environment.get_template(template).render(
+        handover=HANDOVER,
+        exporters=exporters,
+        steps=EXCHANGE_STEPS,
+        plug_ins=plug_in_steps(theirs),
+        has_export="plugin_class" in theirs.ExportApp,
+        **values,
+    )
+
+
+def _path_of(kind: object) -> str:
+    return f"{kind.__module__}.{kind.__name__}" if isinstance(kind, type) else str(kind)
+
+
+def plug_in_steps(config: Config) -> dict[str, str]:
+    """The class of each step that an exchange other than nbgrader's own carries out."""
+    found = {}
+    for step in EXCHANGE_STEPS:
+        kind = config.Handover.get(step) or config.ExchangeFactory.get(step, "nbgrader.")
+        if not (path := _path_of(kind)).startswith(("nbgrader.", "autograder.")):
+            found[step] = path
+    return found
 
 
 def absolute_url(root: Path, db_url: str) -> str:

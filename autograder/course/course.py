@@ -101,6 +101,11 @@ class Course:
         folder = self.folder("source", ".", assignment)
         return any(folder.glob("*.ipynb")) and not (folder / KIT_NAME).is_dir()
 
+    def show_drafts(self) -> None:
+        """The formgrader lists an assignment only if it has a folder in source/."""
+        for name in self.assignments():
+            self.folder("source", ".", name).mkdir(parents=True, exist_ok=True)
+
     def was_ours(self, assignment: str) -> bool:
         """Whether this assignment has been released or graded here, even if its source is gone."""
         if self.has_own(assignment) or not (self.state / FILE).exists():

@@ -1,16 +1,16 @@
-"""Makes plain `nbgrader autograde`, and the formgrader's button, run `autograder grade`."""
+"""Makes nbgrader's converters, and so the formgrader's buttons, run our commands."""
 
 import contextlib
 import fnmatch
 import glob
 import subprocess
 import sys
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters import Exporter, NotebookExporter
-from nbgrader.converters import Autograde, NbGraderException
+from nbconvert.exporters import Exporter
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
+from nbgrader.converters.base import BaseConverter
 from traitlets import import_item
 
 from autograder.course.configuration import absolute_url
@@ -27,8 +27,9 @@ class Handover(Exporter):
     """
 
     def __new__(cls, *, parent: Any, config: Any) -> Any:
-        usual = config.BaseConverter.get("exporter_class", NotebookExporter)
-        exporter = config.Handover.get("exporter_class", usual)
+        usual = config.BaseConverter.get("exporter_class", parent.trait_defaults("exporter_class"))
+        prefix = "" if isinstance(parent, Autograde) else f"{type(parent).__name__.lower()}_"
+        exporter = config.Handover.get(f"{prefix}exporter_class", usual)
         try:
             _take_ours(parent, config.Handover.get("unconfined") is True)
         except UserError as error:
@@ -47,9 +48,7 @@ def _list_submissions(converter: Any) -> None:
         with contextlib.suppress(UserError):  # `_take_ours` reports it
             if course := course_at(Path(asked.root)):
                 names = fnmatch.filter(course.assignments(), asked.assignment_id)
-                ours = [
-                    name for name in names if _chosen(asked, course.students_in("submitted", name))
-                ]
+                ours = [name for name in names if _words(converter, course, name)]
     converter.assignments, converter.notebooks = {}, []
     if asked.assignment_id not in ours:
         with contextlib.suppress(*([NbGraderException] if ours else [])):
@@ -57,16 +56,28 @@ def _list_submissions(converter: Any) -> None:
 
 
 # nbgrader imports this module when it makes the converter, which is before it starts it.
-_nbgraders_listing, Autograde.init_notebooks = Autograde.init_notebooks, _list_submissions
+_nbgraders_listing = BaseConverter.init_notebooks
+for _converter in (Autograde, GenerateAssignment, GenerateFeedback):
+    _converter.init_notebooks = _list_submissions
 
 
-def _chosen(asked: Any, everyone: Collection[str]) -> set[str]:
+def _words(converter: Any, course: Course, name: str) -> list[str]:
+    """The command that does this converter's job. Empty if there is nobody to grade."""
+    if not isinstance(converter, Autograde):
+        return [
+            "feedback" if isinstance(converter, GenerateFeedback) else "release",
+            name,
+            "--draft",
+        ]
+    asked, everyone = converter.coursedir, course.students_in("submitted", name)
     named = set(fnmatch.filter(everyone, asked.student_id)) | {asked.student_id}
-    return named.intersection(everyone) - set(asked.student_id_exclude.split(","))
+    chosen = named.intersection(everyone) - set(asked.student_id_exclude.split(","))
+    only = [f"--student={student}" for student in sorted(chosen)] * (len(chosen) < len(everyone))
+    return ["grade", name, *["--force"] * converter.force, *only] if chosen else []
 
 
 def _take_ours(converter: Any, unconfined: bool) -> None:
-    """Grades our assignments, and takes them off the converter's list."""
+    """Does the job for our assignments, and takes them off the converter's list."""
     asked = converter.coursedir
     course = course_at(Path(asked.root))
     if course is None:
@@ -75,20 +86,17 @@ def _take_ours(converter: Any, unconfined: bool) -> None:
         course.source(asked.assignment_id)  # without its source, nbgrader would run it unconfined
     for name in fnmatch.filter(course.assignments(), asked.assignment_id):
         _require_same_places(course, asked, name)
-        everyone = course.students_in("submitted", name)
-        for path in fnmatch.filter(converter.assignments, _listed_as(asked, name)):
+        for path in fnmatch.filter(converter.assignments, _listed_as(converter, name)):
             del converter.assignments[path]
-        chosen = _chosen(asked, everyone)
-        options = ["--force"] * converter.force + ["--unconfined"] * unconfined
-        if len(chosen) < len(everyone):
-            options += [f"--student={student}" for student in sorted(chosen)]
-        if chosen:
-            _grade(course, name, options, converter.log)
+        if words := _words(converter, course, name):
+            options = ["--unconfined"] * (unconfined and words[0] == "grade")
+            run_command(course, [*words, *options], converter.log)
 
 
-def _listed_as(asked: Any, name: str) -> str:
+def _listed_as(converter: Any, name: str) -> str:
     """A pattern for the paths under which the converter lists this assignment."""
-    template: str = asked.format_path(asked.submitted_directory, "\0", name)
+    student = "." if isinstance(converter, GenerateAssignment) else "\0"
+    template: str = converter._format_source(name, student)
     return glob.escape(template).replace("\0", "*")
 
 
@@ -102,18 +110,18 @@ def _require_same_places(course: Course, asked: Any, name: str) -> None:
         )
 
 
-def _grade(course: Course, name: str, options: list[str], log: Any) -> None:
+def run_command(course: Course, words: list[str], log: Any) -> None:
     # A process of its own: the formgrader's server outlives any edit to a source, and the judge
     # must not fork from it.
-    command = [sys.executable, "-m", "autograder", "grade", name, *options]
-    log.info("Handing %s to `autograder grade`", name)
+    command = [sys.executable, "-m", "autograder", *words]
+    log.info("Handing %s to `autograder %s`", words[1], words[0])
     done = subprocess.run(
         command, cwd=course.root, capture_output=True, text=True, errors="replace", check=False
     )
     for line in done.stdout.splitlines():
         log.info("%s", line)
     if done.returncode:
-        cause = done.stderr.strip() or f"`autograder grade` ended with status {done.returncode}."
+        cause = done.stderr.strip() or f"autograder ended with status {done.returncode}."
         if "--unconfined" in cause:
             cause += " Here that is `c.Handover.unconfined = True` in nbgrader_config.py."
         raise UserError(cause)

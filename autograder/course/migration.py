@@ -33,7 +33,6 @@ from autograder.course.record.facts import (
     Override,
     Sighting,
     StaffTime,
-    Team,
     Verdicts,
     Version,
 )
@@ -210,8 +209,6 @@ class _Converter:
             else:  # moved away for safe keeping
                 facts.append(Arrival(who, work, route="staff"))
                 placed = Placed(FolderState("", "", ""), who, work, work, state="away")
-        if lms and lms["team"]:
-            facts.append(Team(who, lms["team"]))
         term.add(self.name, facts)
         return placed
 

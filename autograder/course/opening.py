@@ -28,6 +28,7 @@ def open_term(
         if not (seed := course.state / "seed").exists() and record.assignments():
             term.notices.add(f"{seed} was missing, so grading will now draw other cases.")
             course.seed  # noqa: B018 (drawn now, so that this is said once)
+        course.show_drafts()
         sync_students(term)
         for name in names:
             catch_up(term, name)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from autograder.console import counted, say
 from autograder.course.course import current_course
+from autograder.course.gradebook.plain_scores import Scores, plain_scores
 from autograder.course.grading import note_old_checks
 from autograder.course.opening import open_term
-from autograder.course.people import Person
+from autograder.course.people import COURSE_ID, Person, key
 from autograder.course.summary import tell_of_export
 from autograder.course.term import Term
 from autograder.errors import UserError
@@ -68,13 +69,37 @@ def _plain(
             count += score is not None
             row.append(_cell(score))
             if detailed:
-                penalty = standing.lateness.penalty if standing.score is not None else 0
-                row += [points(standing.max_score), _cell(penalty or None), standing.status]
+                row += [
+                    points(standing.max_score),
+                    _cell(standing.late_cost or None),
+                    standing.status,
+                ]
             if by_exercise:
                 row += [_cell(_points(standing, item)) for item in _items(term, name)]
         if by_exercise:
             header += [item if detailed else f"{name}: {item}" for item in _items(term, name)]
+    for name, scores in {} if detailed else plain_scores(term.course).items():
+        header.append(name)
+        cells = _plain_cells(term, name, scores, partial)
+        count += len(cells)
+        for student, row in rows.items():
+            row.append(cells.get(student, ""))
     return as_csv([header, *rows.values()]), count
+
+
+def _plain_cells(term: Term, name: str, scores: Scores, partial: bool) -> dict[str, str]:
+    """For one of the course's own nbgrader assignments."""
+    cells = {}
+    for known_as, (score, waits) in scores.items():
+        student = term.people.id_of(key(COURSE_ID, known_as))
+        if waits:
+            what = "points so far" if partial else "no grade written"
+            term.notices.add(
+                f"{name}, {what}. An answer waits for a mark in the formgrader", student
+            )
+        if student in term.people.students and (partial or not waits):
+            cells[student] = _cell(max(0, score))
+    return cells
 
 
 def _who(person: Person) -> list[str]:

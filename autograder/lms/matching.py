@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.course.people import Person, fold, key
-from autograder.course.record.facts import Arrival, Fact, Identity, Sighting, Team
+from autograder.course.record.facts import Arrival, Fact, Identity, Sighting
 from autograder.course.record.kept_work import digest
 from autograder.course.term import Term
 from autograder.errors import UserError
@@ -63,8 +63,6 @@ def match(
         if not is_repeat:
             term.learn([*seen_with, Sighting(real, is_sheet=True, enrols=enrols)])
             term.record.note("sheet", {"": [said[0], term.record.last("")]})
-        if assignment:
-            _note_members(term, assignment, sheet, teams)
     matches = []
     for listed, row in zip(sheet.students, rows, strict=True):
         if listed.mangled:
@@ -113,12 +111,3 @@ def _teams(sheet: ClassList, senders: Senders) -> dict[str, str]:
     found = [(fold(name), who) for who, name in senders.items() if names and fold(name) in names]
     uses = Counter(name for name, _ in found)
     return {name: who for name, who in found if uses[name] == 1}
-
-
-def _note_members(term: Term, assignment: str, sheet: ClassList, teams: Mapping[str, str]) -> None:
-    members: dict[str, dict[str, str]] = {who: {} for who in teams.values()}
-    for listed in sheet.students if teams else ():
-        if listed.participant and fold(listed.team) in teams:
-            members[teams[fold(listed.team)]][listed.participant] = listed.name
-    known = {f.who: f.members for f in term.facts(assignment).personal if isinstance(f, Team)}
-    term.add(assignment, [Team(who, new) for who, new in members.items() if new != known.get(who)])

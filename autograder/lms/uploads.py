@@ -1,10 +1,8 @@
 """Packs feedback pages into the archive that Canvas or Moodle takes back."""
 
 import zipfile
-from dataclasses import replace
 
 from autograder.console import counted, say
-from autograder.course.record.facts import Team
 from autograder.course.term import Term
 from autograder.lms.filenames import label_of, upload_name
 from autograder.writing import replacing
@@ -20,13 +18,11 @@ def feedback_archive(term: Term, assignment: str) -> None:
         if not (page := course.feedback_file(person.id, assignment)).is_file():
             notices.add("No feedback page to pack for the LMS yet", person.id)
             continue
-        own = label_of(last, f"{assignment}-feedback.html")
-        team = next((f.members for f in reversed(student.own) if isinstance(f, Team)), {})
-        for number, name in (team or {own.number: own.name}).items():
-            if inside := upload_name(replace(own, number=number, name=name)):
-                pages[inside] = page
-            else:
-                notices.add("Attach by hand, as Canvas has no file to match", str(page))
+        # Moodle looks a group's feedback up by the group's id, and gives it to every member.
+        if inside := upload_name(label_of(last, f"{assignment}-feedback.html")):
+            pages[inside] = page
+        else:
+            notices.add("Attach by hand, as Canvas has no file to match", str(page))
     if not pages:
         return
     path = course.root / "uploads" / f"{assignment}-feedback.zip"

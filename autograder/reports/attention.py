@@ -66,6 +66,8 @@ HEADINGS = {
         "Points changed after it was marked or overridden, so the grade waits",
         "Mark it again, or run `{settle} --marks scale`, or `--marks keep`.",
     ),
+    "blank": Heading("bad", "Blank: no function is written"),
+    "failing": Heading("bad", "Under half of the automatic points"),
     "lapsed": Heading("none", "An override or mark no longer applies, as the code has changed"),
     "waived": Heading("none", "A waiver still holds, though the answer has changed"),
     "unsure": Heading("none", "May be late, which costs nothing here"),
@@ -98,6 +100,10 @@ def concerns(standing: Standing) -> Iterator[Concern]:
         yield Concern(result.status, result.message)
         return
     yield from standing.remarks
+    if all(verdict.status == "missing" for verdict in result.exercises.values()):
+        yield Concern("blank")
+    elif (earned := sum(map(standing.points, result.exercises))) < result.max_score / 2:
+        yield Concern("failing", f"{earned:g} / {result.max_score:g}")
     for note in result.staff_notes:
         yield Concern("file", note)
     if slow := [name for name, v in result.exercises.items() if v.status == "timeout"]:
@@ -110,4 +116,6 @@ def concerns(standing: Standing) -> Iterator[Concern]:
         yield Concern("unfound", f"{names}; look in {places}" if places else names)
     if lateness.late:
         by = "by the LMS's marker" if lateness.days is None else counted(lateness.days, "day")
-        yield Concern("late", by + f", {lateness.penalty:g} points off" * bool(lateness.penalty))
+        yield Concern(
+            "late", by + f", {standing.late_cost:g} points off" * bool(standing.late_cost)
+        )

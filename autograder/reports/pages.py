@@ -3,15 +3,13 @@
 import functools
 import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.console import printable
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from autograder.reports.typesetting import typeset
 
 
 def render(template: str, **values: Any) -> str:
@@ -30,7 +28,7 @@ def _environment() -> Environment:
         finalize=_with_plain_line_ends,
     )
     environment.filters.update(
-        number=_number, counted=_counted, moment=_moment, with_code=_with_code, markdown=_markdown
+        number=_number, counted=_counted, moment=_moment, with_code=_with_code, typeset=typeset
     )
     return environment
 
@@ -59,39 +57,3 @@ def _with_code(text: str) -> Markup:
         Markup("<code>{}</code>").format(part) if place % 2 else part
         for place, part in enumerate(parts)
     )
-
-
-@functools.lru_cache(maxsize=64)
-def _markdown(text: str) -> Markup:
-    """For the lesson's own text only."""
-    return Markup(_markdown_parser().render(text))
-
-
-@functools.cache
-def _markdown_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    parser.use(dollarmath_plugin, renderer=_mathml, double_inline=True, allow_digits=False)
-    parser.core.ruler.push("headings", _demote_headings)
-    return parser
-
-
-def _demote_headings(state: Any) -> None:
-    """A question's own heading must sit under the page's."""
-    for token in state.tokens:
-        if token.type in ("heading_open", "heading_close"):
-            token.tag = "h4"
-
-
-def _mathml(tex: str, options: dict[str, Any]) -> str:
-    """Browsers lay out MathML themselves, so formulas need no script."""
-    from latex2mathml.converter import convert
-
-    display = "block" if options["display_mode"] else "inline"
-    try:
-        # The converter would pass a `<` inside `\text` through as markup.
-        return str(convert(tex.replace("<", r"\lt "), display=display))
-    except Exception:  # its errors share no base class
-        return Markup("<code>{}</code>").format(tex)

@@ -85,9 +85,20 @@ class Standing:
         """The points so far, after any late penalty. None unless the submission was graded."""
         if self.result.status != "graded":
             return None
+        return round(self._earned - self.late_cost, 6)
+
+    @property
+    def late_cost(self) -> float:
+        """What the penalty really takes, since no total falls below 0."""
+        if not self.lateness.penalty or self.result.status != "graded":
+            return 0
+        return min(self.lateness.penalty, self._earned)
+
+    @property
+    def _earned(self) -> float:
         automatic = sum(self.points(exercise) for exercise in self.result.exercises)
         marked = sum(written.score or 0 for written in self.written)
-        return max(0.0, round(automatic + marked + self.extra_credit - self.lateness.penalty, 6))
+        return max(0.0, automatic + marked + self.extra_credit)
 
     @property
     def status(self) -> str:

@@ -1,6 +1,7 @@
 """Counts what a class did, one standing at a time, keeping only what the report shows."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ class Group:
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, functions: Collection[str] | None = None) -> None:
+        self._functions = functions  # by default, every exercise
         self.rows: list[ReportRow] = []
         self.max_score = 0.0
         self.statuses: dict[str, Counter[str]] = defaultdict(Counter)  # by exercise
@@ -53,11 +55,15 @@ class Tally:
             self.attention[concern.kind][concern.detail].append(row)
         if result.status != "graded":
             return
+        functions = self._functions or result.exercises
+        has_fault = any(result.exercises[name].status != "passed" for name in functions)
         for exercise, verdict in result.exercises.items():
             self.statuses[exercise][verdict.status] += 1
             self.points[exercise] += standing.points(exercise)
             self.worth[exercise] = verdict.max_score
-            if verdict.status not in ("passed", "missing"):
+            # An experiment that fails through a faulty function is that function's mistake.
+            is_own_fault = exercise in functions or not has_fault
+            if is_own_fault and verdict.status not in ("passed", "missing"):
                 self._group(exercise, verdict).students.append(row)
         for written in standing.written:
             self.worth[written.id] = written.max_score

@@ -35,7 +35,7 @@ def test_every_kind_of_hand_in_gets_its_status_without_a_release(room):
     assert "Unreadable" in said and "Written answer not found" in said
     with room.course.gradebook() as book:
         waits = {s.student_id: s.needs_manual_grade for s in book.assignment_submissions("quiz")}
-    assert waits == {"ada": True, "blank": False, "O'Neill, Pat": True}
+    assert waits == {"ada": True, "blank": False, "O'Neill, Pat": True, "empty": True, "web": True}
 
 
 def test_only_what_changed_is_graded_again(room):

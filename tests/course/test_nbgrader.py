@@ -1,6 +1,7 @@
 """nbgrader's own commands on our assignments, and our assignments in a course of nbgrader's."""
 
 import codecs
+import csv
 import json
 import os
 import shutil
@@ -32,7 +33,7 @@ def test_plain_autograde_gives_our_scores_and_never_a_silent_zero(room):
     expected = {"late": 7, "renamed": 8, "bom": 8, "stripped": 8, "blank": 0, "nosy": 5}
     assert room.totals() == expected | {"cut_off": None}
     with room.course.gradebook() as book:
-        assert {s.student_id for s in book.assignment_submissions("quiz")} == expected.keys()
+        assert {s.student_id for s in book.assignment_submissions("quiz")} == {*expected, "cut_off"}
 
     room.mark("late", "why", 2)
     room.run("waive", "quiz", "negate", "--student", "late", "--reason", "Ill")
@@ -44,10 +45,10 @@ def test_plain_autograde_gives_our_scores_and_never_a_silent_zero(room):
     assert not (room.root / "autograded/bom/quiz").exists()  # it was of the earlier hand-in
     room.run("grade", "quiz")
     room.nbgrader("generate_feedback", "quiz")
-    assert len(list(room.root.glob("feedback/*/quiz/quiz.html"))) == 6
+    assert len(list(room.root.glob("feedback/*/quiz/quiz.html"))) == 7
     for path in (*room.root.glob("autograded/*/*/*"), *room.root.glob("feedback/*/*/*")):
         assert not any(s in path.read_text() for s in ("reference_only", "Rubric", "Model answer"))
-    assert "7 written" in room.run("feedback", "quiz")
+    assert "0 written, 7 unchanged" in room.run("feedback", "quiz")
 
 
 def test_plain_autograde_finds_work_when_nobody_has_a_notebook_at_the_top(room):
@@ -161,3 +162,8 @@ def test_an_existing_course_keeps_its_own_assignments_settings_and_grades(
         assert (own.score, own.late_submission_penalty) == (4, 2)
     assert nbformat.read(root / "autograded/ada/losses/p1.ipynb", 4).metadata["stamped"]
     assert not (root / "gradebook.db").exists()
+    room.nbgrader("generate_feedback", "losses")
+    assert (root / "feedback/ada/losses/p1.html").exists()
+    room.run("export", "--partial", "--out", "all.csv")
+    (row,) = csv.DictReader((root / "all.csv").read_text().splitlines())
+    assert (row["quiz"], row["losses"]) == ("8", "2")

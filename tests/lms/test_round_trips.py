@@ -119,7 +119,7 @@ def test_an_unclear_time_withholds_a_grade_only_where_lateness_costs(desk):
     assert filled == sheet.format("") and "either way round" in said
 
 
-def test_a_moodle_teams_grade_and_feedback_go_to_each_member(desk):
+def test_a_moodle_teams_grade_goes_to_each_member_and_its_page_to_the_group(desk):
     desk.collect({"Team 1_7_assignsubmission_file/first.ipynb": desk.notebook()})
     desk.grade()
     sheet = "ID;Vollständiger Name;Gruppe;Bewertung;Bestwertung\n"
@@ -127,4 +127,4 @@ def test_a_moodle_teams_grade_and_feedback_go_to_each_member(desk):
     sheet += "Teilnehmer/in7;E F;Team 2;;10,00\n"
     assert desk.fill(sheet.format(""), "first")[0] == sheet.format("7,14")
     desk.run("feedback", "first", "--jobs", 1)
-    assert [name.split("_")[:2] for name in pages()] == [["A B", "5"], ["C D", "6"]]
+    assert [name.split("_")[:2] for name in pages()] == [["Team 1", "7"]]

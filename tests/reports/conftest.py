@@ -73,7 +73,8 @@ def shown(browser):
     def show(html):
         page.set_content(html)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert page.locator("script, iframe, link, form").count() == 0
+        assert page.locator("iframe, link, form").count() == 0
+        assert page.locator("script").count() == ("class report" in page.title())
         assert not events
         return page
 

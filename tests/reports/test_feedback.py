@@ -8,7 +8,7 @@ from autograder.console import printable
 from autograder.kit.plots import Panel, Series, to_text
 from autograder.kit.verdict import Verdict
 from autograder.reports.feedback_page import feedback_page
-from autograder.reports.overview import report_page
+from autograder.reports.overview import report_page, tally_of
 from autograder.reports.standing import Adjustment, Lateness, Written
 
 
@@ -73,7 +73,9 @@ def test_diverged_results_are_still_drawn(standing, y, log):
     assert b">epoch<" in base64.b64decode(image)
 
 
-@pytest.mark.parametrize("make", [feedback_page, lambda name, one: report_page(name, [one])])
+@pytest.mark.parametrize(
+    "make", [feedback_page, lambda name, one: report_page(name, tally_of([one]))]
+)
 def test_students_text_stays_text_in_a_browser(standing, shown, make):
     markup = "</pre></title>\"'><script>document.title='ran'</script><i id=x>`<i>`{{7*7}}[a](b)"
     text = markup + "\x1b[2J\u202e\ud800" + "W" * 300
@@ -94,3 +96,22 @@ def test_students_text_stays_text_in_a_browser(standing, shown, make):
 
 def test_terminal_controls_are_spelled_out_and_other_scripts_are_kept():
     assert printable("\x1b]0;t\x07\r\x9b Zoë 李\n") == "\\x1b]0;t\\x07\\r\\x9b Zoë 李\n"
+
+
+def test_answers_comments_and_reasons_are_typeset_and_inert(standing, shown):
+    text = "**So** $x^2$, $\\href{javascript:1}{y}$, $\\text{<b>}$ ![](http://localhost/a.png)"
+    ada = replace(
+        standing(4),
+        written=(Written("why", "Why?", 2, text, 1, text),),
+        adjustments={"predict": Adjustment(1, text)},
+    )
+    page = shown(feedback_page("losses", ada))
+    assert page.locator("strong").count() == page.locator("math msup").count() == 3
+    assert page.locator("[href^=javascript], math b, img:not([src^=data])").count() == 0
+
+
+def test_a_penalty_is_stated_at_what_it_really_cost(standing):
+    late = Lateness(late=True, days=5, percent_per_day=20, penalty=10)
+    ada = replace(with_exercises(standing(4), f=Verdict("passed", 2, 2)), written=(), lateness=late)
+    assert "That cost 2 points." in feedback_page("losses", ada)
+    assert "cost" not in feedback_page("losses", replace(standing(1), lateness=late))

@@ -2,8 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.reports.overview import report_page
+from autograder.reports import overview
 from autograder.reports.standing import Concern, Written
+
+
+def report_page(name, standings, **options):
+    return overview.report_page(name, overview.tally_of(standings), **options)
 
 
 @pytest.mark.parametrize("size", [12, 1000])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.console import counted, list_under, say
 from autograder.course.course import Course, current_course
-from autograder.course.opening import catch_up, open_term
+from autograder.course.opening import open_term
 from autograder.course.record.facts import Arrival, Sighting, Undo
 from autograder.course.submitted import update_submitted
 from autograder.course.term import Term
@@ -40,25 +40,20 @@ def collect(
 
 
 def _from_exchange(course: Course, assignment: str) -> None:
-    from autograder.course.exchange.plugins import has_own_collect, run_step
+    from autograder.course.exchange.plugins import run_step
 
     if not course.id:
         raise UserError(
             "This course has no exchange. Name an LMS's download, or set "
             "CourseDirectory.course_id in nbgrader_config.py."
         )
-    if has_own_collect(course):
-        # It writes into submitted/ itself, so what lay there is kept first.
-        with open_term(course, [assignment], f"collect {assignment}") as term:
-            run_step(course, "collect", assignment, update=True)
-            catch_up(term, assignment, term.event)
+    with open_term(course, [assignment], f"collect {assignment}") as term:
+        if outcome := run_step(course, "collect", assignment, term=term, update=True).outcome:
+            counts = f"{len(outcome.collected):,} collected, {outcome.unchanged:,} unchanged"
+            say(f"{assignment}: {counts}.")
+            list_under("Needs attention", outcome.problems, most=500)
+        else:
             say(f"{assignment}: collected through the course's own exchange.")
-        return
-    step = run_step(course, "collect", assignment, update=True)
-    outcome = step.outcome
-    say(f"{assignment}: {len(outcome.collected):,} collected, {outcome.unchanged:,} unchanged.")
-    list_under("Needs attention", outcome.problems, most=500)
-    step.notices.show()
 
 
 def _arrivals(term: Term, assignment: str) -> list[Arrival]:

@@ -74,7 +74,7 @@ def _show_total(course: Course, standing: Standing) -> None:
         say(f"Due {shown(late.due, course.zone)}{', with an extension' * late.extended}")
     if late.late:
         by = "the LMS's marker" if late.days is None else counted(late.days, "day")
-        say(f"Late by {by}: {late.penalty:g} points off")
+        say(f"Late by {by}: {standing.late_cost:g} points off")
     if standing.extra_credit:
         say(f"Extra credit: {standing.extra_credit:g}")
     so_far = " so far" * (standing.status != "graded")

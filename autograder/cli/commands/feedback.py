@@ -8,12 +8,14 @@ from pathlib import Path
 
 from autograder import PACKAGE
 from autograder.console import counted, list_under, near, progress, say
-from autograder.course.course import Course, current_course
+from autograder.course.configuration import plug_in_steps
+from autograder.course.course import current_course
 from autograder.course.grading import note_old_checks, require_graded
-from autograder.course.marking_copy import copy_paperwork
 from autograder.course.opening import open_term, publish
-from autograder.course.record.kept_work import digest
+from autograder.course.record.kept_work import TIMESTAMP, digest
+from autograder.course.standing.hand_ins import History
 from autograder.course.term import Term
+from autograder.course.times import to_stamp
 from autograder.lms.uploads import feedback_archive
 from autograder.parallel import cores, processes
 from autograder.reports.standing import Standing
@@ -24,20 +26,25 @@ ALONE = 24  # pages drawn here before other processes are worth their start
 PIECE = 4  # pages sent to a process at once
 
 
-def feedback(assignment: str, jobs: int | None = None) -> None:
+def feedback(assignment: str, jobs: int | None = None, draft: bool = False) -> None:
     course = current_course()
     course.source(assignment)
     with open_term(course, [assignment], "feedback") as term:
         require_graded(term, assignment)
         publish(term)
-        _return_pages(term, assignment, jobs)
+        _write_pages(term, assignment, jobs)
+        arrivals = (a for s in term.with_facts(assignment).values() for a in s.history.timeline)
+        # A plug-in exchange puts work straight into submitted/, with a time and no secret.
+        is_plugged_in = "release_feedback" in plug_in_steps(course.config)
+        if course.id and not draft and (is_plugged_in or any(a.secret for a in arrivals)):
+            _release(term, assignment)
         feedback_archive(term, assignment)
 
 
-def _return_pages(term: Term, assignment: str, jobs: int | None) -> None:
+def _write_pages(term: Term, assignment: str, jobs: int | None) -> None:
     course, total = term.course, len(term.with_facts(assignment))
     design, known = _design_digest(), term.record.notes(f"pages/{assignment}")
-    due, ungraded, waiting, by_exchange = [], [], [], []
+    due, ungraded, waiting = [], [], []
 
     def changed() -> Iterator[Page]:
         for workings in term.workings(assignment):
@@ -49,12 +56,11 @@ def _return_pages(term: Term, assignment: str, jobs: int | None) -> None:
             elif history.hand_ins or student in known:
                 due.append(student)
                 waiting.extend([student] * standing.waiting)
-                by_exchange.extend([student] * any(a.secret for a in history.timeline))
                 says = digest(f"{design} {standing!r} {len(history.timeline)}")
                 if known.get(student) == _stamp(path, says):
                     advance()
                 else:
-                    copy_paperwork(course.submitted(student, assignment), path.parent)
+                    _stamp_hand_in(path.with_name(TIMESTAMP), history)
                     yield path, term.with_figures(standing), says
 
     written = {}
@@ -67,8 +73,6 @@ def _return_pages(term: Term, assignment: str, jobs: int | None) -> None:
             term.record.note(f"pages/{assignment}", written)
     where = near(course.feedback_file("STUDENT", assignment))
     say(f"{where}: {len(written):,} written, {len(due) - len(written):,} unchanged.")
-    if by_exchange and course.id:
-        _release(course, assignment)
     list_under(f"No page until you run `autograder grade {assignment}`", ungraded)
     if waiting:
         say(
@@ -78,13 +82,22 @@ def _return_pages(term: Term, assignment: str, jobs: int | None) -> None:
     note_old_checks(term, assignment)
 
 
-def _release(course: Course, assignment: str) -> None:
-    from autograder.course.exchange.plugins import ReleaseFeedback, run_step
+def _stamp_hand_in(path: Path, history: History) -> None:
+    """A plug-in exchange files a page under the time at which it received the latest hand-in."""
+    times = [arrival.at for arrival in history.timeline if arrival.route != "lms" and arrival.at]
+    if times:
+        write_atomic(path, to_stamp(times[-1]).encode())
 
-    step = run_step(course, "release_feedback", assignment)
-    if isinstance(step, ReleaseFeedback):
-        say(f"Released to {counted(step.released, 'student')}, for `nbgrader fetch_feedback`.")
-        list_under("Not released, as they handed in another student's secret", step.refused)
+
+def _release(term: Term, assignment: str) -> None:
+    from autograder.course.exchange.plugins import run_step
+
+    outcome = run_step(term.course, "release_feedback", assignment, term=term).outcome
+    if outcome is None:
+        say("Released through the course's own exchange.")
+    elif outcome.released or outcome.refused:
+        say(f"Released to {counted(outcome.released, 'student')}, for `nbgrader fetch_feedback`.")
+        list_under("Not released, as they handed in another student's secret", outcome.refused)
 
 
 def _write_all(assignment: str, pages: Iterator[Page], jobs: int) -> Iterator[tuple[str, str]]:

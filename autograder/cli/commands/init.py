@@ -6,7 +6,6 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
 from traitlets.config import Config
 
 from autograder.assignment.source import BUNDLED, COURSE_FILE, ORDER_FILE, sources_in
@@ -21,10 +20,6 @@ from autograder.sandbox.confinement.confine import why_unconfinable
 from autograder.writing import replacing, write_atomic
 
 MARKER = "# Added by `autograder init`: keep these lines last."
-EXCHANGE_STEPS = {
-    "collect": "autograder.course.exchange.plugins.Collect",
-    "release_feedback": "autograder.course.exchange.plugins.ReleaseFeedback",
-}
 
 
 @dataclass(frozen=True)
@@ -57,7 +52,7 @@ def init(
             )
         _add_to_config(root)
     else:
-        _create(root, _plan(root, exchange, course_id))
+        _create(root, _plan(root, exchange, course_id), is_named=bool(exchange))
     course = Course(root)
     if not (root / COURSE_FILE).exists():
         write_atomic(root / COURSE_FILE, (TEMPLATES / COURSE_FILE).read_bytes())
@@ -72,6 +67,7 @@ def init(
     with course.lock():
         course.seed  # noqa: B018 (drawn now, so that a backup of the new course has it)
         clashes = _add_sources(course)
+        course.show_drafts()
     _describe(course, clashes)
 
 
@@ -88,18 +84,20 @@ def _plan(root: Path, exchange: Path | None, course_id: str | None) -> _New:
     return _New(course_id or re.sub(r"[^\w-]+", "-", root.name).strip("-") or "course", exchange)
 
 
-def _create(root: Path, new: _New) -> None:
+def _create(root: Path, new: _New, is_named: bool) -> None:
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     root.chmod(0o700)
-    if not new.exchange.is_dir():
+    site = configuration.load_config(root)
+    has_exchange = configuration.plug_in_steps(site) or ("root" in site.Exchange and not is_named)
+    if not (has_exchange or new.exchange.is_dir()):
         new.exchange.mkdir(parents=True)
         # nbgrader wants it open to all. The sticky bit stops a student from moving what is in it.
         new.exchange.chmod(0o1777)
     text = _config_text(
-        Config(),
+        site,
         new=True,
         course_id=new.course_id,
-        exchange=str(new.exchange),
+        exchange=None if has_exchange else str(new.exchange),
         beside=new.exchange.name if new.exchange.parent == root.parent else None,
     )
     write_atomic(root / configuration.FILE, text.encode())
@@ -124,21 +122,7 @@ def _add_to_config(root: Path) -> None:
 
 
 def _config_text(theirs: Config, **values: object) -> str:
-    """An exporter of the course's own still gets its assignments, and its own exchange is kept."""
-    exporter = theirs.Autograde.get("exporter_class")
-    if isinstance(exporter, type):
-        exporter = f"{exporter.__module__}.{exporter.__name__}"
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES), trim_blocks=True, keep_trailing_newline=True
-    )
-    environment.filters["literal"] = repr
-    return environment.get_template(f"{configuration.FILE}.j2").render(
-        marker=MARKER,
-        handover=HANDOVER,
-        exporter=exporter,
-        exchange_steps={k: v for k, v in EXCHANGE_STEPS.items() if k not in theirs.ExchangeFactory},
-        **values,
-    )
+    return configuration.config_text(f"{configuration.FILE}.j2", theirs, marker=MARKER, **values)
 
 
 def _add_sources(course: Course) -> list[str]:

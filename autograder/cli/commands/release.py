@@ -16,7 +16,7 @@ from autograder.kit.manifest import KIT_NAME
 from autograder.writing import write_atomic, zipped
 
 
-def release(assignment: str, due: str | None = None) -> None:
+def release(assignment: str, due: str | None = None, draft: bool = False) -> None:
     """Can be run again after an edit. Without `due`, a due time already set stands."""
     course = current_course()
     source = course.source(assignment)
@@ -47,7 +47,9 @@ def release(assignment: str, due: str | None = None) -> None:
         say(f"For Colab:  {near(handouts / notebook)}")
         if deadline and deadline != term.facts(assignment).due:
             term.add(assignment, [Due(deadline)])
-        if course.id and sys.platform != "win32":
+        if draft:
+            say(f"Built {assignment} from {near(source.folder)}, which is the place to edit it.")
+        elif course.id and sys.platform != "win32":
             run_step(course, "release_assignment", assignment, force=True)
             say(f"Released {assignment}. Students run `nbgrader fetch_assignment {assignment}`.")
         else:

@@ -26,11 +26,13 @@ from autograder.course.gradebook.rows import (
     remove_submissions,
     select,
 )
-from autograder.course.marking_copy import copy_paperwork, marking_copy
+from autograder.course.marking_copy import WORK_PAGE, StaffView, copy_paperwork
 from autograder.course.people import COURSE_ID, key, valid_student_id
 from autograder.course.record.facts import Due, Extension, Fact, Mark, Override, StaffTime, encoded
+from autograder.course.record.graded import Graded
 from autograder.course.record.kept_work import digest
 from autograder.course.record.record import COURSE, Event, batches
+from autograder.course.saved_pictures import saved_pictures
 from autograder.course.standing.assignment_facts import AssignmentFacts
 from autograder.course.standing.work_out import Workings
 from autograder.course.term import Term
@@ -90,8 +92,7 @@ def mirror(
             was, sheet = written.get(student, {}), sheets.get(student)
             if not (workings.history.hand_ins or sheet or was):
                 continue
-            state = _state(term, name, workings, was, has_rows=bool(workings.graded or sheet))
-            # nbgrader counts a submission without scores as 0, so work with none gets no rows.
+            state = _state(term, name, workings, was, has_rows=_is_shown(workings) or bool(sheet))
             if state["has_rows"]:
                 _put_student(changes, term, name, listing, workings, state, sheet)
             _put_notebook(term, name, workings, was, state, submissions)
@@ -156,6 +157,11 @@ def _take_edits(
     term.add(name, found, Event("the gradebook"))
 
 
+def _is_shown(workings: Workings) -> bool:
+    """Whether the formgrader has a page for it. Work that is not graded yet has none."""
+    return bool(workings.hand_in) and workings.standing.result.status != "error"
+
+
 def _state(
     term: Term, name: str, workings: Workings, was: Mapping[str, Any], has_rows: bool
 ) -> dict[str, Any]:
@@ -185,7 +191,7 @@ def _state(
         "cells": cells,
         "facts": [list(pair) for pair in in_force],
         "extension": seconds(until - facts.due) if until and facts.due else None,
-        "copy": None,
+        "copy": hand_in and digest(f"{hand_in.files.work} {standing.result.message}"),
         "sums": _sums(workings) if has_rows else None,
     }
     if standing.result.status != "error":  # a score is compared with the last that there was
@@ -309,14 +315,21 @@ def _put_notebook(
 ) -> None:
     student, outline = workings.standing.student, term.facts(name).outline
     folder = term.course.folders("autograded", name).replace("\0", student)
-    if not (workings.graded and workings.hand_in):
+    if not (workings.hand_in and _is_shown(workings)):
         shutil.rmtree(folder, ignore_errors=True)
         return
     is_there = os.path.exists(path := f"{folder}/{name}.ipynb")
     if not is_there or was.get("copy") != state["copy"]:
-        work = workings.hand_in.files.work
-        submission = submissions.get(work) or term.kept.read(work, name, outline.functions)
-        write_atomic(Path(path), marking_copy(outline, workings.graded, submission))
+        work, graded = workings.hand_in.files.work, workings.graded
+        view = StaffView(outline, Graded(workings.standing.result), Submission("", ()))
+        if graded:
+            read = submissions.get(work) or term.kept.read(work, name, outline.functions)
+            view = StaffView(
+                outline, graded, read, saved_pictures(term.kept.folder(work), read.file)
+            )
+        page = view.page(name, student, Path(folder), term.course.feedback_file(student, name))
+        write_atomic(Path(folder, WORK_PAGE), page)
+        write_atomic(Path(path), view.notebook())
     if not is_there or was.get("upto") != state["upto"]:
         copy_paperwork(term.course.submitted(student, name), Path(folder))
 

@@ -5,7 +5,7 @@ A field may be added if it has a default. Any other change needs a new format an
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
@@ -165,11 +165,6 @@ class AsRead(Personal):
     """Staff looked, and the hand-in holds no answer that the grader missed."""
 
     work: str
-
-
-@dataclass(frozen=True)
-class Team(Personal):
-    members: Mapping[str, str]  # Moodle's names, by participant id
 
 
 @dataclass(frozen=True)
