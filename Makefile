@@ -2,25 +2,31 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
-.PHONY: install demo test test-install lint browser
+.PHONY: install demo test test-install lint browser postgres
 
 install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt autograder/__init__.py
 	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@# For a test. Their pins of other packages are out of date, and they run without them.
+	$(VENV)/bin/pip install --quiet --no-deps ngshare==0.6.0 ngshare_exchange==0.5.3
 	touch $@
 
 demo: install
 	rm -rf demo demo-exchange
 	$(VENV)/bin/autograder demo demo
 
-# The page tests need Chromium. Only root on Debian or Ubuntu can install it unasked.
+# Some tests need Chromium or PostgreSQL. Only root on Debian or Ubuntu can install them unasked.
 browser:
 	@command -v chromium chromium-browser google-chrome >/dev/null || [ "$$(id -u)" != 0 ] \
 		|| ! command -v apt-get >/dev/null || (apt-get update -qq && apt-get install -y -qq chromium)
 
-test: install browser
+postgres:
+	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || [ "$$(id -u)" != 0 ] \
+		|| ! command -v apt-get >/dev/null || (apt-get update -qq && apt-get install -y -qq postgresql)
+
+test: install browser postgres
 	$(VENV)/bin/pytest -q -n auto --dist worksteal
 
 # Makes new environments, as users would: from the wheel, and on the lowest versions.
